@@ -1,0 +1,17 @@
+# Each NAME.cpp is a program, and NAME.out is exactly what it prints.
+
+weft_glob(sources *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(weft_example_${name} ${source})
+  set_target_properties(weft_example_${name} PROPERTIES OUTPUT_NAME ${name})
+  target_link_libraries(weft_example_${name} PRIVATE weft::core weft_warnings)
+
+  if(WEFT_BUILD_TESTS)
+    add_test(NAME examples.${name} COMMAND ${CMAKE_COMMAND}
+      -DPROGRAM=$<TARGET_FILE:weft_example_${name}>
+      -DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/${name}.out
+      -P ${PROJECT_SOURCE_DIR}/cmake/compare_output.cmake)
+    set_tests_properties(examples.${name} PROPERTIES LABELS examples TIMEOUT 120)
+  endif()
+endforeach()

@@ -1,0 +1,46 @@
+# Each folder here is one ctest label. A folder with a CMakeLists.txt describes its own tests; any
+# other that holds *_test.cpp files becomes one GoogleTest program, weft_FOLDER_test.
+
+find_package(GTest CONFIG QUIET)
+if(NOT GTest_FOUND)
+  weft_leave_out("the tests" "GoogleTest")
+  return()
+endif()
+include(GoogleTest)
+
+# weft_add_test_program(LABEL SOURCE...): the GoogleTest program weft_LABEL_test.
+function(weft_add_test_program label)
+  set(target weft_${label}_test)
+  add_executable(${target} ${ARGN})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${target} PRIVATE weft::core weft_warnings GTest::gtest_main)
+  gtest_discover_tests(${target}
+    TEST_PREFIX ${label}.
+    DISCOVERY_MODE PRE_TEST
+    DISCOVERY_TIMEOUT 60
+    NO_PRETTY_VALUES
+    PROPERTIES LABELS ${label} TIMEOUT 300)
+endfunction()
+
+# The folders that need more than the core: the target to link, and its name for people.
+find_package(rapidcheck CONFIG QUIET)
+set(property_links rapidcheck)
+set(property_needs "RapidCheck")
+set(tbb_links weft::tbb)
+set(tbb_needs "oneTBB")
+
+weft_glob(markers */*_test.cpp */CMakeLists.txt)
+list(TRANSFORM markers REPLACE "^.*/([^/]+)/[^/]+$" "\\1" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+
+foreach(folder IN LISTS folders)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  elseif(DEFINED ${folder}_links AND NOT TARGET ${${folder}_links})
+    weft_leave_out("the ${folder} tests" ${${folder}_needs})
+  else()
+    weft_glob(sources ${folder}/*.cpp)
+    weft_add_test_program(${folder} ${sources})
+    target_link_libraries(weft_${folder}_test PRIVATE ${${folder}_links})
+  endif()
+endforeach()
