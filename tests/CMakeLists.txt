@@ -27,7 +27,7 @@ find_package(rapidcheck CONFIG QUIET)
 set(property_links rapidcheck)
 set(property_needs "RapidCheck")
 set(tbb_links weft::tbb)
-set(tbb_needs "oneTBB")
+set(tbb_needs "weft::tbb")
 
 weft_glob(markers */*_test.cpp */CMakeLists.txt)
 list(TRANSFORM markers REPLACE "^.*/([^/]+)/[^/]+$" "\\1" OUTPUT_VARIABLE folders)
