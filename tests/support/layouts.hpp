@@ -79,16 +79,16 @@ struct weft::Traits<weft::test::FrozenIn<Kind>> {
 /// A test that runs on table, sparse and mixed storage, each on a fresh and on a churned world. Its
 /// body sees an empty `world` and the components `Health`, `Armor`, `Frozen` (a tag) and `Cargo`
 /// (tracked). Afterwards the world must be valid, and no `Cargo` may outlive it.
-#define WEFT_LAYOUT_TEST(suite, name)                                                        \
-  template <class Health, class Armor, class Frozen, class Cargo>                            \
-  void suite##name(World& world);                                                            \
-  template <Storage First, Storage Second>                                                   \
-  constexpr auto suite##name##In =                                                           \
-      &suite##name<HealthIn<First>, ArmorIn<Second>, FrozenIn<Second>, TrackedIn<First>>;    \
-  TEST(suite, name) {                                                                        \
-    run_fresh_and_churned("table", suite##name##In<Storage::table, Storage::table>);         \
-    run_fresh_and_churned("sparse", suite##name##In<Storage::sparse, Storage::sparse>);      \
-    run_fresh_and_churned("mixed", suite##name##In<Storage::table, Storage::sparse>);        \
-  }                                                                                          \
-  template <class Health, class Armor, class Frozen, class Cargo>                            \
+#define WEFT_LAYOUT_TEST(suite, name)                                                     \
+  template <class Health, class Armor, class Frozen, class Cargo>                         \
+  void suite##name(World& world);                                                         \
+  template <Storage First, Storage Second>                                                \
+  constexpr auto suite##name##In =                                                        \
+      &suite##name<HealthIn<First>, ArmorIn<Second>, FrozenIn<Second>, TrackedIn<First>>; \
+  TEST(suite, name) {                                                                     \
+    run_fresh_and_churned("table", suite##name##In<Storage::table, Storage::table>);      \
+    run_fresh_and_churned("sparse", suite##name##In<Storage::sparse, Storage::sparse>);   \
+    run_fresh_and_churned("mixed", suite##name##In<Storage::table, Storage::sparse>);     \
+  }                                                                                       \
+  template <class Health, class Armor, class Frozen, class Cargo>                         \
   void suite##name(World& world)
