@@ -1,0 +1,40 @@
+// What the library asks of the compiler.
+#pragma once
+
+#if defined(__GNUC__)
+#define WEFT_INLINE [[gnu::always_inline]] inline
+#define WEFT_FLATTEN [[gnu::flatten]]
+#define WEFT_COLD [[gnu::cold, gnu::noinline]]
+#define WEFT_PURE [[gnu::pure]]
+#define WEFT_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define WEFT_INLINE inline
+#define WEFT_FLATTEN
+#define WEFT_COLD
+#define WEFT_PURE
+#define WEFT_PREFETCH(address) static_cast<void>(address)
+#endif
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define WEFT_HIDDEN [[gnu::visibility("hidden")]]
+#else
+#define WEFT_HIDDEN
+#endif
+
+// At -O2, g++ vectorises only loops whose trip count it knows, unless it is asked.
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
+#define WEFT_VECTORISE \
+  [[gnu::optimize("tree-vectorize", "vect-cost-model=dynamic", "unswitch-loops")]]
+#else
+#define WEFT_VECTORISE
+#endif
+
+// A second copy of each inner loop is worth compiling only when it would differ from the first.
+#if defined(__GNUC__) && defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__AVX2__) && \
+    !defined(_WIN32)
+#define WEFT_HAS_WIDE_LOOPS 1
+#define WEFT_WIDE [[gnu::target("avx2")]]
+#else
+#define WEFT_HAS_WIDE_LOOPS 0
+#define WEFT_WIDE
+#endif

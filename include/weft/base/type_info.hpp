@@ -1,0 +1,188 @@
+// A type becomes a descriptor here, and nearly everything past this point is type-erased.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <string_view>
+#include <type_traits>
+#include <typeinfo>
+#include <utility>
+
+#include "weft/base/box.hpp"
+#include "weft/base/config.hpp"
+#include "weft/base/traits.hpp"
+
+namespace weft::detail {
+
+inline constexpr std::size_t no_capacity = ~std::size_t{0};
+
+/// Its address tells which executable or shared library a descriptor came from.
+WEFT_HIDDEN inline constexpr char module_marker = 0;
+
+/// Names a type, which may be incomplete.
+struct TypeName {
+  std::string_view text;
+  const char* module;
+};
+
+/// How to handle values whose type is not known. Null functions mean `memcpy` and nothing.
+struct Lifetime {
+  std::size_t size = 0;
+  std::size_t alignment = 1;
+  /// If it throws, nothing stays constructed.
+  void (*copy)(void* to, const void* from, std::size_t count) = nullptr;
+  /// Leaves `from` to be destroyed.
+  void (*move)(void* to, void* from) noexcept = nullptr;
+  void (*destroy)(void* values, std::size_t count) noexcept = nullptr;
+};
+
+struct TypeInfo {
+  const TypeName* name;
+  const std::type_info* rtti;
+  Lifetime lifetime;  ///< Of what is stored: for an unversioned type, its `Box`.
+  std::size_t capacity;
+  std::uint32_t hash;
+  Storage storage;
+  bool tag;
+  bool copyable;
+  void (*combine)(void* into, const void* next);
+};
+
+template <class T>
+constexpr auto signature_naming() noexcept {
+#if defined(__GNUC__)
+  return std::string_view{__PRETTY_FUNCTION__, sizeof(__PRETTY_FUNCTION__) - 1};
+#else
+  return std::string_view{__FUNCSIG__};
+#endif
+}
+
+inline constexpr std::size_t name_prefix = signature_naming<double>().find("double");
+inline constexpr std::size_t name_padding = signature_naming<double>().size() - 6;
+
+template <class T>
+inline constexpr TypeName type_name{
+    {signature_naming<T>().data() + name_prefix, signature_naming<T>().size() - name_padding},
+    &module_marker};
+
+constexpr std::uint32_t hash_name(std::string_view name) noexcept {
+  std::uint32_t hash = 2166136261U;
+  for (const char letter : name) hash = (hash ^ static_cast<unsigned char>(letter)) * 16777619U;
+  return hash ^ (hash >> 15);
+}
+
+template <class T>
+constexpr Storage find_storage() noexcept {
+  if constexpr (requires { Traits<T>::storage; }) return Traits<T>::storage;
+  return Storage::table;
+}
+
+template <class T>
+constexpr bool find_copyable() noexcept {
+  if constexpr (requires { Traits<T>::copyable; }) {
+    if (!Traits<T>::copyable) return false;
+  }
+  return std::is_copy_constructible_v<T>;
+}
+
+template <class T>
+inline constexpr Storage storage_of = find_storage<T>();
+template <class T>
+inline constexpr bool is_unversioned = storage_of<T> == Storage::unversioned;
+template <class T>
+inline constexpr bool is_tag = std::is_empty_v<T> && !is_unversioned<T>;
+
+template <class T>
+using Stored = std::conditional_t<is_unversioned<T>, Box<T>, T>;
+
+/// The value within what is stored for a `T`.
+template <class T>
+WEFT_INLINE T* value_in(void* stored) noexcept {
+  if constexpr (is_unversioned<std::remove_const_t<T>>) {
+    return stored == nullptr ? nullptr : static_cast<Box<std::remove_const_t<T>>*>(stored)->get();
+  } else {
+    return static_cast<T*>(stored);
+  }
+}
+
+template <class T>
+void destroy_values(void* values, std::size_t count) noexcept {
+  for (std::size_t i = 0; i < count; ++i) static_cast<T*>(values)[i].~T();
+}
+
+template <class T>
+void copy_values(void* to, const void* from, std::size_t count) {
+  struct Progress {
+    void* values;
+    std::size_t done = 0;
+    ~Progress() { destroy_values<T>(values, done); }
+  } progress{to};
+  for (std::size_t& i = progress.done; i < count; ++i) {
+    ::new (static_cast<void*>(static_cast<T*>(to) + i)) T(static_cast<const T*>(from)[i]);
+  }
+  progress.done = 0;
+}
+
+template <class T>
+void move_value(void* to, void* from) noexcept {  // NOLINT(bugprone-exception-escape): by contract
+  ::new (to) T(std::move(*static_cast<T*>(from)));
+}
+
+template <class T, bool Copyable>
+constexpr Lifetime lifetime_of() noexcept {
+  Lifetime lifetime{sizeof(T), alignof(T)};
+  if constexpr (!std::is_trivially_copyable_v<T>) {
+    if constexpr (Copyable) lifetime.copy = &copy_values<T>;
+    lifetime.move = &move_value<T>;
+    lifetime.destroy = &destroy_values<T>;
+  }
+  return lifetime;
+}
+
+/// `Traits<T>` if it says how events combine, else `T`.
+template <class T>
+using Combiner = std::conditional_t<requires(T& into, const T& next) {
+  Traits<T>::combine(std::move(into), next);
+}, Traits<T>, T>;
+
+template <class T>
+void combine_values(void* into, const void* next) {
+  T& folded = *static_cast<T*>(into);
+  T result = Combiner<T>::combine(std::move(folded), *static_cast<const T*>(next));
+  folded.~T();
+  move_value<T>(into, &result);
+}
+
+template <class T>
+constexpr TypeInfo describe_type() noexcept {
+  static_assert(std::is_object_v<T> && !std::is_array_v<T> && !std::is_const_v<T>,
+                "weft: a component, resource or event must be a plain type: no reference, "
+                "const or C array (wrap an array in a struct)");
+  static_assert(std::is_move_constructible_v<T> || is_unversioned<T>,
+                "weft: a component, resource or event must be move-constructible; for a type "
+                "that cannot move, set Traits<T>::storage to Storage::unversioned");
+  constexpr bool copyable = find_copyable<T>() && !is_unversioned<T>;
+  TypeInfo info{&type_name<T>, nullptr,   {},       no_capacity, hash_name(type_name<T>.text),
+                storage_of<T>, is_tag<T>, copyable, nullptr};
+#if defined(__cpp_rtti)
+  info.rtti = &typeid(T);
+#endif
+  if constexpr (std::is_move_constructible_v<Stored<T>>) {
+    info.lifetime = lifetime_of<Stored<T>, copyable>();
+  }
+  if constexpr (requires { Traits<T>::capacity; }) info.capacity = Traits<T>::capacity;
+  if constexpr (requires(T& into, const T& next) { Combiner<T>::combine(std::move(into), next); }) {
+    info.combine = &combine_values<T>;
+  }
+  return info;
+}
+
+/// Its address is the type's identity within one executable or shared library.
+template <class T>
+inline constexpr TypeInfo type_info = describe_type<T>();
+
+/// Stands in for the value of any tag, and for a page of them.
+alignas(256) inline std::byte tag_bytes[4096];
+
+}  // namespace weft::detail

@@ -1,0 +1,137 @@
+// A signature as data, and what the compiled code hands to a typed loop.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "weft/base/executor.hpp"
+#include "weft/world/head.hpp"
+#include "weft/world/tape.hpp"
+
+namespace weft::detail {
+
+enum class Role : std::uint8_t {
+  // About the row.
+  entity,
+  required,
+  optional,
+  excluded,
+  any_of,
+  added,
+  changed,
+  // About the rest of the world.
+  random,
+  resource,
+  lookup,
+  query,
+  events_in,
+  events_delayed,
+  world,
+  executor,
+  nothing,
+  // Written to a tape.
+  commands,
+  events_out,
+  effects,
+};
+
+enum class Access : std::uint8_t { filter, read, write, on_demand };
+
+inline constexpr std::uint8_t no_slot = 0xff;
+inline constexpr std::size_t max_columns = 32;
+inline constexpr std::size_t max_terms = 250;
+
+struct Signature;
+
+struct EffectInfo {
+  Lifetime sent;  ///< Of a `Sent`, which starts with its target.
+  Lifetime effect;
+  void (*unwrap)(void* effect, void* sent) noexcept;
+  void (*apply)(void* component, const void* effects, std::size_t count);
+};
+
+struct Term {
+  Role role = Role::nothing;
+  Access access = Access::filter;
+  const TypeInfo* type = nullptr;
+  Storage storage = Storage::table;
+  std::uint8_t slot = no_slot;  ///< Its column or its tape.
+  std::uint8_t parameter = 0;
+  const Signature* nested = nullptr;
+  const EffectInfo* effect = nullptr;
+
+  [[nodiscard]] constexpr bool writes() const noexcept { return access >= Access::write; }
+  /// Whether it names a component of the row.
+  [[nodiscard]] constexpr bool of_row() const noexcept {
+    return role >= Role::required && role <= Role::changed;
+  }
+  [[nodiscard]] constexpr bool demands() const noexcept {
+    return role == Role::required || role == Role::added || role == Role::changed;
+  }
+};
+
+struct Signature {
+  const Term* data = nullptr;
+  std::uint32_t size = 0;
+  std::uint32_t columns = 0;
+  std::uint32_t tapes = 0;
+  std::uint32_t roles = 0;  ///< A bit for each role that occurs.
+  bool per_row = false;
+  /// Rows are picked one by one, and columns are `Batch`es rather than arrays of values.
+  bool gathered = false;
+  bool unversioned = false;
+  bool writes_components = false;
+  bool writes_resources = false;
+  bool pins = false;  ///< It writes a component that it also reads from other entities.
+
+  [[nodiscard]] constexpr std::span<const Term> terms() const noexcept { return {data, size}; }
+  [[nodiscard]] constexpr bool has(Role role) const noexcept {
+    return (roles >> static_cast<unsigned>(role) & 1) != 0;
+  }
+  [[nodiscard]] constexpr bool only_reads() const noexcept {
+    return !writes_components && !writes_resources && tapes == 0;
+  }
+};
+
+inline constexpr std::uint32_t batch_rows = 64;
+
+struct Batch {
+  void* values[batch_rows];
+  bool written[batch_rows];
+};
+
+/// A segment is a run of rows: their count, the first one's table and row, and then the columns.
+union Word {
+  std::uint64_t number;
+  void* pointer;
+};
+inline constexpr std::size_t segment_head = 2;
+
+/// Reductions fold within blocks of 256 rows.
+inline constexpr std::uint32_t block_bits = 8;
+
+/// All that a call sees besides its rows.
+struct Scope {
+  void* function = nullptr;
+  Store* const* stores = nullptr;  ///< One for each term.
+  Tape* tapes = nullptr;           ///< One for each output, and then one for a reduction.
+  Source source{};
+  Executor* executor = nullptr;
+  std::uint32_t place = 0;  ///< Tells apart the random streams of one tick and entity.
+  bool within = false;      ///< `In` reads the last tick's events.
+  void* probe = nullptr;    ///< For a kernel that times another.
+};
+
+/// Runs rows `begin` to `end`, where they exist, of each of `count` segments.
+using Kernel = void (*)(const Scope& scope, const Word* segments, std::size_t count,
+                        std::size_t begin, std::size_t end);
+
+struct Kernels {
+  Kernel baseline = nullptr;
+  Kernel wide = nullptr;
+};
+
+Kernel choose(const Kernels& kernels, bool allow_wide = true) noexcept;
+
+}  // namespace weft::detail

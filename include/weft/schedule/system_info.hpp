@@ -1,0 +1,58 @@
+// A system as data, for the compiled planner.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "weft/query/signature.hpp"
+
+namespace weft::detail {
+
+struct MemberInfo {
+  const Signature* signature = nullptr;  ///< Null if the system lacks the member.
+  bool writes_state = false;
+  /// `reduction` is null if nothing matched. A member that returns nothing gives true.
+  bool (*call)(const Scope& scope, const Word* segment, void* reduction) = nullptr;
+};
+
+struct ReductionInfo {
+  Lifetime lifetime;
+  void (*fold)(void* state, void* into, void* next) = nullptr;  ///< Null if there is no `reduce`.
+};
+
+/// In the order in which they run.
+enum Member : std::uint8_t {
+  member_enabled,
+  member_init,
+  member_start,
+  member_each,
+  member_finish
+};
+inline constexpr std::size_t member_count = 5;
+
+struct SystemInfo {
+  const TypeInfo* type = nullptr;
+  void (*make_state)(World& world) = nullptr;  ///< Null if there is no default.
+  MemberInfo members[member_count];            ///< `each` has kernels instead of a call.
+  Kernels kernels;
+  ReductionInfo reduction;
+  std::span<const TypeName* const> after;
+  std::span<const TypeName* const> before;
+  std::span<const TypeName* const> needs;
+  std::uint64_t every = 1;
+  std::size_t budget = 0;  ///< 0 for none.
+  bool any_thread = false;
+};
+
+struct Condition {
+  const TypeInfo* type;
+  bool (*holds)(void* resource);
+};
+
+struct Entry {
+  const SystemInfo* system;
+  std::span<const Condition> conditions;
+};
+
+}  // namespace weft::detail

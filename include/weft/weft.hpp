@@ -1,0 +1,15 @@
+// The core of Weft: worlds, queries and schedules.
+//
+// Tools that would slow every build have headers of their own, beside this one.
+#pragma once
+
+#include "weft/base/entity.hpp"
+#include "weft/base/error.hpp"
+#include "weft/base/executor.hpp"
+#include "weft/base/random.hpp"
+#include "weft/base/traits.hpp"
+#include "weft/query/query.hpp"
+#include "weft/schedule/schedule.hpp"
+#include "weft/schedule/thread_pool.hpp"
+#include "weft/world/commands.hpp"
+#include "weft/world/world.hpp"

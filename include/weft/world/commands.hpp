@@ -1,0 +1,131 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "weft/base/entity.hpp"
+#include "weft/world/bundle.hpp"
+#include "weft/world/tape.hpp"
+
+namespace weft {
+
+class World;
+
+/// An entity that a command will spawn. Only later commands of the same call can use it.
+class Pending {
+ private:
+  friend class Commands;
+  Pending(std::uint64_t serial, std::uint32_t index) noexcept : serial_(serial), index_(index) {}
+
+  std::uint64_t serial_;
+  std::uint32_t index_;
+};
+
+namespace detail {
+
+enum class Operation : std::uint8_t { spawn, add, remove, destroy, run };
+
+struct Command {
+  Operation operation;
+  bool pending = false;  ///< `target` is the number of an earlier spawn, not an entity's bits.
+  std::uint64_t target = 0;
+  const Bundle* bundle = nullptr;
+  void (*run)(void* function, World& world) = nullptr;
+};
+
+/// Moves the values onto the tape.
+void record(Tape& tape, const Command& command, Values values);
+[[noreturn]] void fail_foreign_pending();
+
+}  // namespace detail
+
+/// Structural changes, applied in row order when the pass or member returns, exactly as the direct
+/// calls would be. One aimed at a dead entity is skipped.
+class Commands {
+ public:
+  /// An `Entity` or a `Pending`.
+  class Target {
+   public:
+    Target(Entity entity) noexcept : bits_(entity.bits()) {}  // NOLINT(*-explicit-*)
+    Target(Pending pending) noexcept                          // NOLINT(*-explicit-*)
+        : bits_(pending.index_), serial_(pending.serial_) {}
+
+   private:
+    friend class Commands;
+    std::uint64_t bits_;
+    std::uint64_t serial_ = 0;
+  };
+
+  explicit Commands(detail::Tape& tape) noexcept : tape_(&tape) {}
+
+  template <class... Named, class... Components>
+  Pending spawn(Components&&... components) {
+    record_parts<Named...>({detail::Operation::spawn}, std::forward<Components>(components)...);
+    return {tape_->serial, tape_->spawns++};
+  }
+
+  template <class... Named, class... Components>
+  void add(Target target, Components&&... components) {
+    record_parts<Named...>(aimed(detail::Operation::add, target),
+                           std::forward<Components>(components)...);
+  }
+
+  template <class T, class... Arguments>
+  void emplace(Target target, Arguments&&... arguments) {
+    detail::Command command = aimed(detail::Operation::add, target);
+    command.bundle = &detail::bundle<T>;
+    detail::record(
+        *tape_, command,
+        {detail::Staged<T>(tape_->pool(), std::forward<Arguments>(arguments)...).address()});
+  }
+
+  template <class... Ts>
+  void remove(Target target) {
+    detail::Command command = aimed(detail::Operation::remove, target);
+    command.bundle = &detail::bundle_of(detail::ComponentsOf<Ts...>{});
+    detail::record(*tape_, command, {});
+  }
+
+  void destroy(Target target) {
+    detail::record(*tape_, aimed(detail::Operation::destroy, target), {});
+  }
+
+  /// Calls `function(World&)` in its turn.
+  template <class Function>
+  void run(Function&& function) {
+    using Held = std::decay_t<Function>;
+    static_assert(std::is_invocable_v<Held&, World&>,
+                  "weft: Commands::run takes a function of World&");
+    const detail::Command command{
+        detail::Operation::run, false, 0, &detail::bundle<Held>,
+        [](void* held, World& world) { (*detail::value_in<Held>(held))(world); }};
+    detail::record(
+        *tape_, command,
+        {detail::Staged<Held>(tape_->pool(), std::forward<Function>(function)).address()});
+  }
+
+ private:
+  [[nodiscard]] detail::Command aimed(detail::Operation operation, Target target) const {
+    const bool pending = target.serial_ != 0;
+    if (pending && target.serial_ != tape_->serial) detail::fail_foreign_pending();
+    return {operation, pending, target.bits_};
+  }
+
+  template <class... Named, class... Components>
+  void record_parts(detail::Command command, Components&&... components) {
+    detail::with_parts<Named...>(
+        [&]<class... Parts>(Parts&&... parts) {
+          command.bundle = &detail::bundle<detail::Part<Parts>...>;
+          detail::record(
+              *tape_, command,
+              {detail::Staged<detail::Part<Parts>>(tape_->pool(), std::forward<Parts>(parts))
+                   .address()...});
+        },
+        std::forward<Components>(components)...);
+  }
+
+  detail::Tape* tape_;
+};
+
+}  // namespace weft

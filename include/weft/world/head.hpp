@@ -1,0 +1,137 @@
+// The part of a world that inlined code reads, and the compiled functions that it falls back on.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "weft/base/entity.hpp"
+#include "weft/base/type_info.hpp"
+#include "weft/storage/state.hpp"
+#include "weft/world/bundle.hpp"
+
+namespace weft {
+
+class World;
+
+/// What a world holds, and the memory of its whole family: itself, its forks and their snapshots.
+struct Stats {
+  std::size_t entities = 0;
+  std::size_t tables = 0;  ///< That hold an entity now.
+  std::size_t bytes_used = 0;
+  std::size_t bytes_reserved = 0;  ///< Also what waits to be reused; `compact` returns that.
+};
+
+namespace detail {
+
+/// Reasons why a change must take the compiled path. The last is a counter.
+enum Gate : std::uint32_t {
+  gate_retired = 1,   ///< Replaced pages wait for references to expire.
+  gate_moved = 2,     ///< The world was moved from.
+  gate_parallel = 4,  ///< Any thread may be reading.
+  gate_changing = 8,  ///< Components' constructors and destructors are running.
+  gate_pass = 16,
+};
+
+struct TypeSlot {
+  const TypeInfo* type;
+  Store* store;
+};
+
+/// Where a bundle of plain table components is spawned.
+struct Route {
+  static constexpr std::size_t max_size = 16;
+
+  const Bundle* bundle;
+  OpenTable* table;
+  std::uint8_t columns[max_size];
+};
+
+struct WorldHead {
+  static constexpr std::uint32_t type_slots = 256;
+  static constexpr std::uint32_t route_slots = 64;
+
+  std::uint32_t gate = 0;
+  std::uint32_t slot_limit = 0;  ///< New slots below it need no larger page.
+  std::uint64_t revision = 1;    ///< Grows when rows come or go, or pages move or become shared.
+  State state;
+  Pool* pool = nullptr;
+  World* owner = nullptr;
+  /// Indexed by hashes known at compile time. Whatever is not here is found by a call.
+  TypeSlot types[type_slots] = {};
+  Route routes[route_slots] = {};
+
+  template <class T>
+  [[nodiscard]] WEFT_INLINE Store* store() const noexcept {
+    const TypeSlot& slot = types[type_info<T>.hash % type_slots];
+    if (slot.type == &type_info<T>) [[likely]] {
+      return slot.store;
+    }
+    return find_store(state, type_info<T>);
+  }
+};
+
+/// What a query reads.
+struct Source {
+  enum class Mode : std::uint8_t {
+    exclusive,  ///< A world that this thread may change.
+    shared,     ///< A const world or a snapshot, which other threads may be reading.
+    pinned,     ///< A world as it stood when the running pass began.
+  };
+
+  const State* state;
+  WorldHead* world;  ///< Null for a snapshot.
+  Mode mode;
+};
+
+Entity spawn(WorldHead& world, const Bundle& bundle, Values values);
+bool add(WorldHead& world, Entity entity, const Bundle& bundle, Values values);
+bool remove(WorldHead& world, Entity entity, const Bundle& bundle);
+bool destroy(WorldHead& world, Entity entity);
+
+/// What is stored for the component, ready to be written; null if it is absent.
+void* write_access(WorldHead& world, Entity entity, const TypeInfo& type);
+
+void* set_resource(WorldHead& world, const TypeInfo& type, void* value);
+void* write_resource(WorldHead& world, const TypeInfo& type);
+bool remove_resource(WorldHead& world, const TypeInfo& type);
+void emit(WorldHead& world, const TypeInfo& type, void* event);
+
+[[noreturn]] void fail_absent(const State& state, Entity entity, const TypeInfo& type);
+[[noreturn]] void fail_no_resource(const TypeInfo& type);
+
+void find_many(const State& state, const TypeInfo& type, std::span<const Entity> entities,
+               const void** found, std::size_t found_size);
+void validate(const State& state);
+Stats stats_of(const State& state) noexcept;
+
+/// One `spawn_many`: unless it is finished, all that it spawned is taken back.
+class SpawnRun {
+ public:
+  SpawnRun(WorldHead& world, const Bundle& bundle, std::size_t count);
+  SpawnRun(const SpawnRun&) = delete;
+  SpawnRun& operator=(const SpawnRun&) = delete;
+  ~SpawnRun();
+
+  /// Whether rows may be written in place, through `next_rows` and `commit_rows`.
+  [[nodiscard]] bool plain() const noexcept { return plain_; }
+  /// Gives the address of the next row for each type, and how many rows follow it.
+  std::uint32_t next_rows(void** columns);
+  void commit_rows(std::uint32_t count);
+
+  void add(Values values);
+  void finish() noexcept { finished_ = true; }
+
+ private:
+  WorldHead& world_;
+  struct Edge* edge_ = nullptr;
+  std::size_t wanted_;
+  std::uint32_t spawned_ = 0;
+  std::uint32_t slots_before_;
+  std::uint32_t tables_before_;
+  bool plain_ = false;
+  bool finished_ = false;
+};
+
+}  // namespace detail
+}  // namespace weft

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include "weft/world/head.hpp"
+
+namespace weft {
+
+template <class... Terms>
+class Query;
+template <class T>
+class Lookup;
+
+namespace detail {
+
+// Defined by the query layer.
+template <class Function>
+struct Passes;
+template <class... Terms>
+struct Selection;
+
+/// The reading members of `World` and `Snapshot`. Any number of threads may call them at once.
+template <class Derived>
+class Reader {
+ public:
+  [[nodiscard]] bool alive(Entity entity) const noexcept {
+    return find_slot(state(), entity) != nullptr;
+  }
+
+  /// False if the entity is not alive.
+  template <class... Ts>
+  [[nodiscard]] bool has(Entity entity) const noexcept {
+    return has_all(entity, ComponentsOf<Ts...>{});
+  }
+
+  [[nodiscard]] std::size_t size() const noexcept { return state().alive; }
+
+  /// How many entities match: `Terms` are components, archetypes and filters.
+  template <class... Terms>
+  [[nodiscard]] std::size_t count() const {
+    return Selection<Terms...>::count(self().source());
+  }
+
+  /// Null if the entity is dead or lacks the component.
+  template <class T>
+  [[nodiscard]] WEFT_INLINE const T* find(Entity entity) const noexcept {
+    using Plain = std::remove_const_t<T>;
+    const Store* store = self().template store<Plain>();
+    return store == nullptr ? nullptr : find_value<Plain>(state(), store, store->values, entity);
+  }
+
+  /// Throws if the entity is dead or lacks the component.
+  template <class T>
+  [[nodiscard]] WEFT_INLINE const T& get(Entity entity) const {
+    const T* value = find<T>(entity);
+    if (value == nullptr) fail_absent(state(), entity, type_info<std::remove_const_t<T>>);
+    return *value;
+  }
+
+  /// A copy of the component.
+  template <class T>
+  [[nodiscard]] std::remove_const_t<T> value(Entity entity) const {
+    return get<T>(entity);
+  }
+
+  /// `find` for many entities at once, with their cache misses overlapped.
+  template <class T>
+  void find_many(std::span<const Entity> entities, std::span<const T*> found) const {
+    detail::find_many(state(), type_info<std::remove_const_t<T>>, entities,
+                      reinterpret_cast<const void**>(found.data()), found.size());
+  }
+
+  /// For many reads of one type. It is valid until the next structural change or `restore`.
+  template <class T>
+  [[nodiscard]] Lookup<T> lookup() const noexcept {
+    const Store* store = self().template store<std::remove_const_t<T>>();
+    return Lookup<T>(state(), store, store == nullptr ? nullptr : &store->values);
+  }
+
+  /// One pass over every match of a signature that only reads.
+  template <class Function>
+  void each(Function&& function) const {
+    Passes<std::remove_reference_t<Function>>::read(self().source(), function);
+  }
+
+  /// A query that only reads.
+  template <class... Terms>
+  [[nodiscard]] Query<Terms...> query() const {
+    return Query<Terms...>::reading(self());
+  }
+
+  template <class T>
+  [[nodiscard]] const T* find_resource() const noexcept {
+    const Store* store = self().template store<std::remove_const_t<T>>();
+    return store == nullptr ? nullptr : value_in<const T>(store->resource.page);
+  }
+
+  /// Throws if there is none.
+  template <class T>
+  [[nodiscard]] const T& resource() const {
+    const T* value = find_resource<T>();
+    if (value == nullptr) fail_no_resource(type_info<std::remove_const_t<T>>);
+    return *value;
+  }
+
+  /// The events of the last tick, valid until the next tick or `restore`.
+  template <class E>
+  [[nodiscard]] std::span<const E> last_events() const noexcept {
+    const Store* store = self().template store<E>();
+    if (store == nullptr) return {};
+    return {store->last_events.as<const E>(), store->last_events.size};
+  }
+
+  [[nodiscard]] std::uint64_t tick_count() const noexcept { return state().tick; }
+
+  [[nodiscard]] Stats stats() const noexcept { return stats_of(state()); }
+
+  /// Checks every internal invariant, in linear time, and throws if one is broken.
+  void validate() const { detail::validate(state()); }
+
+ private:
+  friend Derived;
+  Reader() = default;
+
+  [[nodiscard]] WEFT_INLINE const Derived& self() const noexcept {
+    return static_cast<const Derived&>(*this);
+  }
+  [[nodiscard]] WEFT_INLINE const State& state() const noexcept { return *self().source().state; }
+
+  template <class... Ts>
+  [[nodiscard]] bool has_all(Entity entity, TypeList<Ts...> /*types*/) const noexcept {
+    return (sizeof...(Ts) != 0 || alive(entity)) && ((find<Ts>(entity) != nullptr) && ...);
+  }
+};
+
+}  // namespace detail
+}  // namespace weft

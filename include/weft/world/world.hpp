@@ -1,0 +1,221 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "weft/world/fast_paths.hpp"
+#include "weft/world/reader.hpp"
+#include "weft/world/snapshot.hpp"
+
+// The header that defines it would double the time it takes to compile a small program.
+#if defined(__GLIBCXX__)
+namespace std::pmr {  // NOLINT(cert-dcl58-cpp)
+class memory_resource;
+}
+#else
+#include <memory_resource>
+#endif
+
+namespace weft {
+
+struct WorldOptions {
+  /// Thread-safe, and outlives all snapshots. Null means the heap and huge pages.
+  std::pmr::memory_resource* memory = nullptr;
+  /// The most entities alive at once; one more is an `Error`.
+  std::size_t max_entities = 0x7fffffff;
+  /// Keys every `Random`.
+  std::uint64_t seed = 0;
+};
+
+/// Which ids a restored world issues.
+enum class Ids : std::uint8_t {
+  exact,  ///< The same as the first time: for rollback.
+  fresh,  ///< None that the abandoned timeline issued: for undo.
+};
+
+namespace detail {
+
+inline WorldHead& head_of(World& world) noexcept;
+
+}  // namespace detail
+
+/// Entities, components, resources and events. One thread changes it at a time.
+class World : public detail::Reader<World> {
+ public:
+  World() : World(WorldOptions{}) {}
+  explicit World(const WorldOptions& options);
+  /// An independent fork.
+  explicit World(const Snapshot& snapshot);
+  /// `other` then reads as empty and refuses changes. Its queries follow the move.
+  World(World&& other) noexcept;
+  World& operator=(World&& other) noexcept;
+  ~World();
+
+  /// Tuples are flattened. What `Named` lists, directly or in archetypes, has default values
+  /// unless an argument gives one.
+  template <class... Named, class... Components>
+  WEFT_INLINE Entity spawn(Components&&... components) {
+    return detail::with_parts<Named...>(
+        [this]<class... Parts>(Parts&&... parts) {
+          return detail::spawn_parts(*head_, std::forward<Parts>(parts)...);
+        },
+        std::forward<Components>(components)...);
+  }
+
+  /// `function(i)` gives a component or a tuple of them. It spawns all or nothing.
+  template <class Function>
+  void spawn_many(std::size_t count, Function&& function) {
+    using Result = std::remove_cvref_t<std::invoke_result_t<Function&, std::size_t>>;
+    detail::spawn_many(*head_, count, function, typename detail::Flatten<Result>::Type{});
+  }
+
+  /// False, and no change, if the entity is not alive; `add`, `emplace` and `remove` likewise.
+  bool destroy(Entity entity) { return detail::destroy(*head_, entity); }
+
+  /// Destroys what `count<Terms...>()` counts, in the order of a pass, and returns how many.
+  template <class... Terms>
+  std::size_t destroy_all() {
+    return detail::Selection<Terms...>::destroy(*head_);
+  }
+
+  /// Inserts or replaces, in one move. The arguments are as for `spawn`.
+  template <class... Named, class... Components>
+  WEFT_INLINE bool add(Entity entity, Components&&... components) {
+    return detail::with_parts<Named...>(
+        [this, entity]<class... Parts>(Parts&&... parts) {
+          return detail::add_parts(*head_, entity, std::forward<Parts>(parts)...);
+        },
+        std::forward<Components>(components)...);
+  }
+
+  /// Inserts or replaces a `T` built from the arguments. An unversioned one never moves.
+  template <class T, class... Arguments>
+  bool emplace(Entity entity, Arguments&&... arguments) {
+    return alive(entity) &&
+           detail::add(
+               *head_, entity, detail::bundle<T>,
+               {detail::Staged<T>(head_->pool, std::forward<Arguments>(arguments)...).address()});
+  }
+
+  /// An absent component is skipped.
+  template <class... Ts>
+  WEFT_INLINE bool remove(Entity entity) {
+    return detail::remove_types(*head_, entity, detail::ComponentsOf<Ts...>{});
+  }
+
+  using Reader::each;
+  using Reader::find;
+  using Reader::find_resource;
+  using Reader::get;
+  using Reader::query;
+  using Reader::resource;
+
+  /// Write access, unless `T` is const.
+  template <class T>
+    requires(!std::is_const_v<T>)
+  [[nodiscard]] WEFT_INLINE T* find(Entity entity) {
+    return detail::find_for_writing<T>(*head_, entity);
+  }
+
+  template <class T>
+    requires(!std::is_const_v<T>)
+  WEFT_INLINE T& get(Entity entity) {
+    T* found = find<T>(entity);
+    if (found == nullptr) detail::fail_absent(head_->state, entity, detail::type_info<T>);
+    return *found;
+  }
+
+  /// One pass over every match of the function's signature, on this thread.
+  template <class Function>
+  void each(Function&& function) {
+    detail::Passes<std::remove_reference_t<Function>>::run(exclusive(), function);
+  }
+
+  /// Terms are spelled as parameters are. The query is valid for as long as the world.
+  template <class... Terms>
+  [[nodiscard]] Query<Terms...> query() {
+    return Query<Terms...>(exclusive());
+  }
+
+  /// Orders the rows of each table that has `T` by `key(const T&)`; equal keys keep their order.
+  template <class T, class Key>
+  void sort(Key&& key) {
+    detail::Passes<std::remove_reference_t<Key>>::template sort<T>(*head_, key);
+  }
+
+  /// Inserts or replaces the one value of its type.
+  template <class T>
+  std::remove_cvref_t<T>& set_resource(T&& resource) {
+    return emplace_resource<std::remove_cvref_t<T>>(std::forward<T>(resource));
+  }
+
+  template <class T, class... Arguments>
+  T& emplace_resource(Arguments&&... arguments) {
+    return *detail::value_in<T>(detail::set_resource(
+        *head_, detail::type_info<T>,
+        detail::Staged<T>(head_->pool, std::forward<Arguments>(arguments)...).address()));
+  }
+
+  /// False if there was none.
+  template <class T>
+  bool remove_resource() {
+    return detail::remove_resource(*head_, detail::type_info<T>);
+  }
+
+  template <class T>
+    requires(!std::is_const_v<T>)
+  [[nodiscard]] T* find_resource() {
+    return detail::value_in<T>(detail::write_resource(*head_, detail::type_info<T>));
+  }
+
+  template <class T>
+    requires(!std::is_const_v<T>)
+  T& resource() {
+    T* found = find_resource<T>();
+    if (found == nullptr) detail::fail_no_resource(detail::type_info<T>);
+    return *found;
+  }
+
+  /// Input for the next tick.
+  template <class E>
+  void emit(E&& event) {
+    using Event = std::remove_cvref_t<E>;
+    static_assert(!detail::is_unversioned<Event>, "weft: an event cannot be unversioned");
+    detail::emit(*head_, detail::type_info<Event>,
+                 detail::Staged<Event>(head_->pool, std::forward<E>(event)).address());
+  }
+
+  /// Shares every page. Although const, it must not run beside other calls on this world.
+  [[nodiscard]] Snapshot snapshot() const;
+
+  /// A snapshot of an unrelated world is copied; any other is shared.
+  void restore(const Snapshot& snapshot, Ids ids = Ids::exact);
+
+  /// Returns unused memory, and changes no result.
+  void compact();
+
+ private:
+  friend class detail::Reader<World>;
+  friend detail::WorldHead& detail::head_of(World& world) noexcept;
+  template <class...>
+  friend class Query;
+
+  [[nodiscard]] WEFT_INLINE detail::Source source() const noexcept {
+    return {&head_->state, head_, detail::Source::Mode::shared};
+  }
+  [[nodiscard]] detail::Source exclusive() noexcept {
+    return {&head_->state, head_, detail::Source::Mode::exclusive};
+  }
+  template <class T>
+  [[nodiscard]] WEFT_INLINE const detail::Store* store() const noexcept {
+    return head_->store<T>();
+  }
+
+  detail::WorldHead* head_;
+};
+
+inline detail::WorldHead& detail::head_of(World& world) noexcept { return *world.head_; }
+
+}  // namespace weft

@@ -1,0 +1,254 @@
+#include "query/rows.hpp"
+
+#include <algorithm>
+
+#include "storage/sparse.hpp"
+#include "storage/stamps.hpp"
+#include "weft/query/terms.hpp"
+
+namespace weft::detail {
+namespace {
+
+const PageMap& values_for(const Pass& pass, const Store& store) noexcept {
+  return pass.source.mode == Source::Mode::pinned ? values_at_start(store) : store.values;
+}
+
+bool is_change_filter(const Term& term) noexcept {
+  return term.role == Role::added || term.role == Role::changed;
+}
+
+bool has(const Pass& pass, const Store* store, Entity entity, Location location) noexcept {
+  if (store == nullptr) return false;
+  return store->type->in_tables() ? table_has(*pass.source.state, *store, location)
+                                  : sparse_position(*store, entity.index()) != 0;
+}
+
+template <class Test>
+void keep_if(Rows& rows, Test&& test) noexcept {
+  std::uint32_t kept = 0;
+  for (std::uint32_t i = 0, count = rows.count; i < count; ++i) {
+    const Entity* entity = rows.entities[i];
+    const Location location = rows.locations[i];
+    rows.entities[kept] = entity;
+    rows.locations[kept] = location;
+    kept += test(*entity, location) ? 1U : 0U;
+  }
+  rows.count = kept;
+}
+
+void keep_changes(const Pass& pass, const Term& term, const Store& store, Rows& rows) noexcept {
+  if (pass.seen == nullptr && pass.since == 0) return;
+  keep_if(rows, [&](Entity entity, Location location) {
+    const std::uint32_t index = entity.index();
+    const RowStamp* seen = pass.seen == nullptr ? nullptr : find_row_stamp(*pass.seen, index);
+    const std::uint64_t since = seen != nullptr ? seen->changed : pass.since;
+    return since == 0 ||
+           (term.role == Role::added ? added_at(store, index)
+                                     : changed_at(store, index, chunk_of(location))) > since;
+  });
+}
+
+void fill_from_table(const Pass& pass, const Term& term, Store& store, const Rows& rows,
+                     void** values) {
+  const PageMap& pages = values_for(pass, store);
+  const std::size_t size = store.type->element.size;
+  const bool tag = store.type->info.tag;
+  std::uint32_t chunk = none;
+  std::byte* page = nullptr;
+  for (std::uint32_t i = 0; i < rows.count; ++i) {
+    const Location location = rows.locations[i];
+    if (chunk_of(location) != chunk) {
+      chunk = chunk_of(location);
+      if (tag) {
+        page = table_has(*pass.source.state, store, location) ? tag_bytes : nullptr;
+      } else {
+        if (term.writes() && pages.find(chunk) != nullptr) own_for_pass(pass, store, chunk);
+        page = pages.find(chunk);
+      }
+    }
+    values[i] = page == nullptr || tag ? page : page + row_of(location) * size;
+  }
+}
+
+void fill_from_set(const Pass& pass, const Term& term, Store& store, const Rows& rows,
+                   void** values) {
+  const PageMap& pages = values_for(pass, store);
+  const TypeRecord& type = *store.type;
+  const std::size_t size = type.element.size;
+  const std::uint32_t shift = type.dense_shift;
+  const bool tag = type.info.tag;
+  const bool boxed = !type.versioned();
+  std::uint32_t number = none;
+  std::byte* page = nullptr;
+  for (std::uint32_t i = 0; i < rows.count; ++i) {
+    std::uint32_t position = sparse_position(store, rows.entities[i]->index());
+    if (position-- == 0 || tag) {
+      values[i] = position == none ? nullptr : tag_bytes;
+      continue;
+    }
+    if (position >> shift != number) {
+      number = position >> shift;
+      if (term.writes()) own_for_pass(pass, store, number);
+      page = pages.at(number);
+    }
+    std::byte* stored = page + (position & ((1U << shift) - 1)) * size;
+    values[i] = boxed ? *reinterpret_cast<void**>(stored) : stored;
+  }
+}
+
+}  // namespace
+
+bool writes_tracked(const Pass& pass) noexcept {
+  bool tracked = false;
+  for_each_written(pass, [&](const Store& store) { tracked = tracked || store.tracked; });
+  return tracked;
+}
+
+void own_for_pass(const Pass& pass, Store& store, std::uint32_t page) {
+  if (store.values.is_mine(page)) return;
+  WorldCore& world = *writable_world(pass);
+  ++world.revision;
+  own_page(store.values, world.family().tree, page,
+           pass.retired == nullptr ? nullptr : world.retire());
+}
+
+void stamp_span(const Pass& pass, const Span& span) {
+  const State& state = *pass.source.state;
+  const std::uint32_t chunk = chunk_of(span.first);
+  for_each_written(pass, [&](Store& store) {
+    if (!store.tracked || !table_has(state, store, span.first)) return;
+    prepare_chunk_stamps(state, store);
+    if (span.rows == rows_in(table_at(state, span.first), chunk)) {
+      stamp_chunk(store, chunk, pass.clock);
+      return;
+    }
+    for (const Entity entity :
+         std::span(entities_in(state, chunk) + row_of(span.first), span.rows)) {
+      own_row_stamp(state, store, entity.index());
+      stamp_changed(store, entity.index(), chunk, pass.clock);
+    }
+  });
+}
+
+void fill_segment(const Pass& pass, const Span& span, Word* segment) noexcept {
+  const State& state = *pass.source.state;
+  const std::uint32_t chunk = chunk_of(span.first);
+  segment[0].number = span.rows;
+  segment[1].number = span.position;
+  Store* const* store = pass.stores;
+  for (const Term& term : pass.signature->terms()) {
+    const Store* own = *store++;
+    if (term.role > Role::random || term.slot == no_slot) continue;
+    void*& column = segment[segment_head + term.slot].pointer;
+    if (!term.of_row()) {
+      column = entities_in(state, chunk) + row_of(span.first);
+    } else if (own == nullptr) {
+      column = nullptr;
+    } else if (term.type->tag) {
+      column = table_has(state, *own, span.first) ? tag_bytes : nullptr;
+    } else {
+      std::byte* page = values_for(pass, *own).find(chunk);
+      column = page == nullptr ? nullptr : page + row_of(span.first) * term.type->lifetime.size;
+    }
+  }
+}
+
+bool is_untouched(const Pass& pass, const Span& span) noexcept {
+  if (pass.since == 0 || pass.seen != nullptr) return false;
+  for (std::uint32_t i = 0; i < pass.signature->size; ++i) {
+    if (is_change_filter(pass.signature->data[i]) &&
+        latest_in(*pass.stores[i], chunk_of(span.first)) <= pass.since) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void add_candidates(const Pass& pass, Span& span, Rows& rows, std::uint32_t limit) noexcept {
+  const Span front = take_front(span, limit - rows.count);
+  const std::uint32_t start = rows.count;
+  if (start == 0) rows.position = front.position >> block_bits << block_bits;
+  rows.count += front.rows;
+  // A pass with a driver has no table term, and so no use for locations.
+  const Entity* entities =
+      pass.driver != nullptr
+          ? &dense_owner(*pass.driver, front.first)
+          : entities_in(*pass.source.state, chunk_of(front.first)) + row_of(front.first);
+  for (std::uint32_t i = 0; i < front.rows; ++i) {
+    rows.entities[start + i] = entities + i;
+    rows.locations[start + i] = front.first + i;
+  }
+}
+
+void keep_matches(const Pass& pass, Rows& rows) noexcept {
+  const std::span<const Term> terms = pass.signature->terms();
+  for (std::size_t i = 0; i < terms.size() && rows.count != 0; ++i) {
+    const Term& term = terms[i];
+    const Store* store = pass.stores[i];
+    if (term.role == Role::any_of) {
+      const std::size_t first = i;
+      while (i + 1 < terms.size() && terms[i + 1].parameter == term.parameter) ++i;
+      keep_if(rows, [&](Entity entity, Location location) {
+        return std::any_of(pass.stores + first, pass.stores + i + 1, [&](const Store* option) {
+          return has(pass, option, entity, location);
+        });
+      });
+      continue;
+    }
+    const bool decides = term.demands() || term.role == Role::excluded;
+    if (!decides || store == nullptr) continue;
+    const bool settled = term.storage == Storage::table ||
+                         (term.demands() ? store == pass.driver : store->count == 0);
+    if (!settled) {
+      keep_if(rows, [store, wanted = term.demands()](Entity entity, Location /*location*/) {
+        return (sparse_position(*store, entity.index()) != 0) == wanted;
+      });
+    }
+    if (is_change_filter(term)) keep_changes(pass, term, *store, rows);
+  }
+}
+
+void fill_batches(const Pass& pass, const Rows& rows, Batch* batches, Word* segment) {
+  segment[0].number = rows.count;
+  segment[1].number = rows.position;
+  Store* const* next_store = pass.stores;
+  for (const Term& term : pass.signature->terms()) {
+    Store* store = *next_store++;
+    if (term.role > Role::random || term.slot == no_slot) continue;
+    Batch& batch = batches[term.slot];
+    segment[segment_head + term.slot].pointer = &batch;
+    if (!term.of_row()) {
+      for (std::uint32_t i = 0; i < rows.count; ++i)
+        batch.values[i] = const_cast<Entity*>(rows.entities[i]);
+    } else if (store == nullptr) {
+      std::fill_n(batch.values, rows.count, nullptr);
+    } else if (term.storage == Storage::table) {
+      fill_from_table(pass, term, *store, rows, batch.values);
+    } else {
+      fill_from_set(pass, term, *store, rows, batch.values);
+    }
+    if (term.access == Access::on_demand) std::fill_n(batch.written, batch_rows, false);
+    if (!term.writes() || store == nullptr || !store->tracked) continue;
+    for (std::uint32_t i = 0; i < rows.count; ++i) {
+      if (batch.values[i] == nullptr) continue;
+      const std::uint32_t index = rows.entities[i]->index();
+      prepare_stamp(*pass.source.state, *store, index);
+      if (term.access == Access::write)
+        stamp_changed(*store, index, chunk_of(rows.locations[i]), pass.clock);
+    }
+  }
+}
+
+void stamp_written(const Pass& pass, const Rows& rows, const Batch* batches) noexcept {
+  Store* const* next_store = pass.stores;
+  for (const Term& term : pass.signature->terms()) {
+    Store* store = *next_store++;
+    if (term.access != Access::on_demand || store == nullptr || !store->tracked) continue;
+    for (std::uint32_t i = 0; i < rows.count; ++i) {
+      if (!batches[term.slot].written[i]) continue;
+      stamp_changed(*store, rows.entities[i]->index(), chunk_of(rows.locations[i]), pass.clock);
+    }
+  }
+}
+
+}  // namespace weft::detail

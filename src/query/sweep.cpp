@@ -1,0 +1,334 @@
+#include "query/sweep.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "storage/sparse.hpp"
+
+namespace weft::detail {
+namespace {
+
+constexpr std::uint32_t block_rows = 1U << block_bits;
+/// All the columns of this many rows fit in a first-level cache.
+constexpr std::uint32_t strip_rows = 256;
+constexpr std::size_t tasks_per_thread = 16;
+
+std::uint64_t bit(std::size_t index) noexcept { return std::uint64_t{1} << index; }
+
+std::uint64_t first_block(const Span& span) noexcept { return span.position >> block_bits; }
+std::uint64_t last_block(const Span& span) noexcept {
+  return (span.position + span.rows - 1) >> block_bits;
+}
+
+}  // namespace
+
+void Step::bind(const Source& source, const Signature& signature, std::uint32_t extra_tapes) {
+  stores.resize(signature.size);
+  pass = detail::bind(source, signature, stores.data());
+  scope.stores = stores.data();
+  scope.source = {source.state, source.world, Source::Mode::pinned};
+  tapes_per_task = signature.tapes + extra_tapes;
+}
+
+void Step::ready_tapes(std::size_t task_count) {
+  while (tapes.size() < task_count * tapes_per_task)
+    tapes.emplace_back(&pass.source.state->family->pool);
+  tasks = task_count;
+  for (const Term& term : pass.signature->terms()) {
+    if (term.role != Role::commands) continue;
+    for_each_tape(term.slot, [&](Tape& tape) { begin_commands(*writable_world(pass), tape); });
+  }
+}
+
+Sweep::Sweep(Pool& pool)
+    : steps_(&pool),
+      tables_(&pool),
+      found_(&pool),
+      pieces_(&pool),
+      groups_(&pool),
+      calls_(&pool),
+      words_(&pool),
+      task_ends_(&pool) {}
+
+void Sweep::find_fused_rows() {
+  const State& state = world()->state;
+  if (std::exchange(table_epoch_, world()->table_epoch) != world()->table_epoch) {
+    tables_.clear();
+    tables_scanned_ = 0;
+  }
+  for (; tables_scanned_ < state.tables.size; ++tables_scanned_) {
+    std::uint64_t matching = 0;
+    for (std::size_t i = 0; i < steps_.size(); ++i) {
+      if (matches(steps_[i]->pass, *tables_of(state)[tables_scanned_].layout)) matching |= bit(i);
+    }
+    if (matching != 0) tables_.push_back({tables_scanned_, matching});
+  }
+  for (const MatchedTable& matched : tables_) {
+    const Table& table = tables_of(state)[matched.index];
+    for (std::uint32_t chunk = table.first_chunk; chunk != none;
+         chunk = chunk_at(state, chunk).next) {
+      const Span span{locate(chunk, 0), rows_in(table, chunk),
+                      position_at(state, locate(chunk, 0))};
+      if (span.rows != 0) found_.push_back({span, matched.steps});
+    }
+  }
+}
+
+std::size_t Sweep::survey(const Vector<Span>* spans) {
+  if (spans == nullptr && world() != nullptr && revision_ == world()->revision) return visits_;
+  revision_ = 0;
+  threads_ = 0;
+  found_.clear();
+  if (spans != nullptr) {
+    for (const Span& span : *spans) found_.push_back({span, 1});
+  } else if (steps_.size() > 1) {
+    find_fused_rows();
+  } else {
+    Pass& pass = steps_[0]->pass;
+    Walk walk;
+    const Finally end([&] { end_walk(pass, walk); });
+    begin_walk(pass, walk);
+    for (Span span; (span = next_span(pass, walk)).rows != 0;) found_.push_back({span, 1});
+  }
+  rows_ = visits_ = 0;
+  for (const Piece& piece : found_) {
+    rows_ += piece.span.rows;
+    visits_ += piece.span.rows * static_cast<std::size_t>(std::popcount(piece.steps));
+  }
+  if (spans == nullptr && world() != nullptr) revision_ = world()->revision;
+  return visits_;
+}
+
+void Sweep::split_pieces(std::uint32_t most_rows) {
+  pieces_.clear();
+  for (Piece piece : found_) {
+    while (piece.span.rows != 0) {
+      const auto past_cut = static_cast<std::uint32_t>(piece.span.position & (most_rows - 1));
+      pieces_.push_back({take_front(piece.span, most_rows - past_cut), piece.steps});
+    }
+  }
+  split_ = pieces_.size() != found_.size();
+}
+
+// A task never ends within a block, so that reductions do not depend on the cuts. A group has one
+// piece, or else no piece longer than a strip, so that strips keep to row order.
+void Sweep::cut(std::size_t threads) {
+  const std::size_t task_rows =
+      threads == 1 ? ~std::size_t{0}
+                   : std::max<std::size_t>(block_rows, rows_ / (threads * tasks_per_thread));
+  split_pieces(
+      static_cast<std::uint32_t>(std::bit_floor(std::min<std::size_t>(task_rows, max_page_rows))));
+  groups_.clear();
+  task_ends_.clear();
+  const bool fused = steps_.size() > 1;
+  std::size_t in_task = 0;
+  std::size_t in_group = 0;
+  for (std::uint32_t i = 0; i < pieces_.size(); ++i) {
+    const Span& span = pieces_[i].span;
+    const bool new_task =
+        in_task >= task_rows && first_block(span) != last_block(pieces_[i - 1].span);
+    if (new_task) {
+      task_ends_.push_back(static_cast<std::uint32_t>(groups_.size()));
+      in_task = 0;
+    }
+    if (i == 0 || new_task || in_group + span.rows > (fused ? strip_rows : max_page_rows)) {
+      groups_.push_back({i, i, 0, 0, 0, false});
+      in_group = 0;
+    }
+    ++groups_.back().end_piece;
+    groups_.back().longest = std::max(groups_.back().longest, span.rows);
+    in_group += span.rows;
+    in_task += span.rows;
+  }
+  if (!groups_.empty()) task_ends_.push_back(static_cast<std::uint32_t>(groups_.size()));
+}
+
+void Sweep::lay_out_calls() {
+  calls_.clear();
+  std::size_t words = 0;
+  for (Group& group : groups_) {
+    group.first_call = static_cast<std::uint32_t>(calls_.size());
+    for (std::uint32_t step = 0; step < steps_.size(); ++step) {
+      std::uint32_t segments = 0;
+      for (std::uint32_t i = group.first_piece; i < group.end_piece; ++i) {
+        segments += static_cast<std::uint32_t>(pieces_[i].steps >> step & 1);
+      }
+      if (segments == 0) continue;
+      calls_.push_back({step, segments, words});
+      words += segments * (segment_head + steps_[step]->pass.signature->columns);
+    }
+    group.end_call = static_cast<std::uint32_t>(calls_.size());
+  }
+  words_.resize(words);
+}
+
+// Tasks copy the shared pages that they write, while the copies are in their own cache. They
+// cannot do so for the levels above a page, nor for a page that two tasks share.
+void Sweep::own_paths() {
+  for (std::size_t step = 0; step < steps_.size(); ++step) {
+    if ((active_ & bit(step)) == 0) continue;
+    const Pass& pass = steps_[step]->pass;
+    for_each_written(pass, [&](Store& store) {
+      for (const Piece& piece : found_) {
+        const std::uint32_t chunk = chunk_of(piece.span.first);
+        if ((piece.steps & bit(step)) == 0 || store.values.is_mine(chunk) ||
+            store.values.find(chunk) == nullptr) {
+          continue;
+        }
+        if (split_) {
+          own_for_pass(pass, store, chunk);
+        } else {
+          own_path(store.values, world()->family().tree, chunk);
+        }
+      }
+    });
+  }
+}
+
+void Sweep::own_gathered(const Step& step) {
+  const Pass& pass = step.pass;
+  for_each_written(pass, [&](Store& store) {
+    if (store.tracked) prepare_all_stamps(*pass.source.state, store);
+    if (store.type->in_tables()) {
+      for (const Piece& piece : found_) {
+        const std::uint32_t chunk = chunk_of(piece.span.first);
+        if (store.values.find(chunk) != nullptr && !is_untouched(pass, piece.span)) {
+          own_for_pass(pass, store, chunk);
+        }
+      }
+      return;
+    }
+    for (std::uint32_t page = 0; page < page_limit(store.values); ++page) {
+      if (store.values.find(page) != nullptr) own_for_pass(pass, store, page);
+    }
+  });
+}
+
+void Sweep::prepare(std::size_t threads) {
+  std::uint64_t active = 0;
+  for (std::size_t i = 0; i < steps_.size(); ++i) active |= steps_[i]->active ? bit(i) : 0;
+  if (threads_ != threads || active_ != active) {
+    threads_ = 0;
+    active_ = active;
+    cut(threads);
+    if (!gathered()) {
+      lay_out_calls();
+      own_paths();
+    }
+    threads_ = threads;
+  }
+  for (std::size_t i = 0; i < steps_.size(); ++i) {
+    Step& step = *steps_[i];
+    if (!step.active) continue;
+    if (step.tapes_per_task != 0) step.ready_tapes(task_count());
+    if (gathered()) {
+      if (threads > 1) own_gathered(step);
+    } else if (writes_tracked(step.pass)) {
+      for (const Piece& piece : found_) {
+        if ((piece.steps & bit(i)) != 0) stamp_span(step.pass, piece.span);
+      }
+    }
+  }
+}
+
+void Sweep::resolve(Group& group) {
+  const std::span<const Piece> pieces(pieces_.data() + group.first_piece,
+                                      group.end_piece - group.first_piece);
+  const std::span<const Call> calls(calls_.data() + group.first_call,
+                                    group.end_call - group.first_call);
+  // Every page is copied before any pointer is taken, as one step may read what a later writes.
+  for (const Call& call : calls) {
+    if ((active_ & bit(call.step)) == 0) continue;
+    const Pass& pass = steps_[call.step]->pass;
+    for_each_written(pass, [&](Store& store) {
+      for (const Piece& piece : pieces) {
+        const std::uint32_t chunk = chunk_of(piece.span.first);
+        if ((piece.steps & bit(call.step)) != 0 && store.values.find(chunk) != nullptr &&
+            own_below_path(store.values, chunk, pass.retired)) {
+          store_relaxed(replaced_pages_, true);
+        }
+      }
+    });
+  }
+  for (const Call& call : calls) {
+    const Pass& pass = steps_[call.step]->pass;
+    if ((active_ & bit(call.step)) == 0) continue;
+    Word* segment = words_.data() + call.first_word;
+    for (const Piece& piece : pieces) {
+      if ((piece.steps & bit(call.step)) == 0) continue;
+      fill_segment(pass, piece.span, segment);
+      segment += segment_head + pass.signature->columns;
+    }
+  }
+  group.resolved = true;
+}
+
+void Sweep::run_group(Group& group, std::size_t task) {
+  if (!group.resolved) resolve(group);
+  const std::size_t strip =
+      group.end_call - group.first_call > 1 && in_strips ? strip_rows : group.longest;
+  for (std::size_t begin = 0; begin < group.longest; begin += strip) {
+    for (std::uint32_t i = group.first_call; i < group.end_call; ++i) {
+      const Call& call = calls_[i];
+      Step& step = *steps_[call.step];
+      if (!step.active) continue;
+      const Word* segments = words_.data() + call.first_word;
+      if (step.tapes_per_task == 0) {
+        step.kernel(step.scope, segments, call.segments, begin, begin + strip);
+      } else {
+        Scope scope = step.scope;
+        scope.tapes = step.tapes.data() + task * step.tapes_per_task;
+        step.kernel(scope, segments, call.segments, begin, begin + strip);
+      }
+    }
+  }
+}
+
+void Sweep::run_gathered(const Group* first, const Group* end, std::size_t task) {
+  Step& step = *steps_[0];
+  const Pass& pass = step.pass;
+  const bool by_block = step.tapes_per_task != pass.signature->tapes;
+  Scope scope = step.scope;
+  scope.tapes = step.tapes.data() + task * step.tapes_per_task;
+  Rows rows;
+  Batch batches[max_columns];
+  Word segment[segment_head + max_columns];
+  const auto flush = [&] {
+    keep_matches(pass, rows);
+    if (rows.count == 0) return;
+    fill_batches(pass, rows, batches, segment);
+    step.kernel(scope, segment, 1, 0, rows.count);
+    stamp_written(pass, rows, batches);
+    rows.count = 0;
+  };
+  for (std::uint32_t i = first->first_piece; i < end[-1].end_piece; ++i) {
+    Span span = pieces_[i].span;
+    if (is_untouched(pass, span)) continue;
+    while (span.rows != 0) {
+      if (by_block && rows.count != 0 && first_block(span) != rows.position >> block_bits) flush();
+      const auto to_block_end =
+          block_rows - static_cast<std::uint32_t>(span.position & (block_rows - 1));
+      add_candidates(pass, span, rows, std::min(batch_rows, rows.count + to_block_end));
+      if (rows.count == batch_rows) flush();
+    }
+  }
+  flush();
+}
+
+void Sweep::run_task(std::size_t task) {
+  Group* first = groups_.data() + (task == 0 ? 0 : task_ends_[task - 1]);
+  Group* end = groups_.data() + task_ends_[task];
+  if (gathered()) {
+    run_gathered(first, end, task);
+    return;
+  }
+  for (; first != end; ++first) run_group(*first, task);
+}
+
+void Sweep::settle() noexcept {
+  if (!std::exchange(replaced_pages_, false)) return;
+  ++world()->revision;
+  if (steps_[0]->pass.retired != nullptr) world()->retire();
+}
+
+}  // namespace weft::detail

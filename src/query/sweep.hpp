@@ -1,0 +1,125 @@
+// Passes run together over the same rows, cut into tasks that any thread may run.
+//
+// Spans are packed into groups that fit the cache, and every step finishes a strip of a group
+// before the next strip begins. The column pointers of each group are kept until the world's
+// revision changes, so a steady tick makes one indirect call for each step and strip, and looks
+// nothing up.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "query/rows.hpp"
+
+namespace weft::detail {
+
+/// One pass of a sweep.
+struct Step {
+  explicit Step(Pool& pool) : stores(&pool), tapes(&pool) {}
+
+  /// Binds the pass, with `extra_tapes` after those of its signature.
+  void bind(const Source& source, const Signature& signature, std::uint32_t extra_tapes);
+
+  /// All its tapes must be empty.
+  void ready_tapes(std::size_t task_count);
+
+  /// Calls `visit` with each task's tape for one slot, in row order.
+  template <class Visit>
+  void for_each_tape(std::uint32_t slot, Visit&& visit) {
+    for (std::size_t task = 0; task < tasks; ++task) visit(tapes[task * tapes_per_task + slot]);
+  }
+
+  Pass pass;
+  Scope scope;
+  Kernel kernel = nullptr;
+  bool active = true;
+  Vector<Store*> stores;
+  Vector<Tape> tapes;
+  std::uint32_t tapes_per_task = 0;
+  std::size_t tasks = 0;  ///< That have tapes in use.
+};
+
+class Sweep {
+ public:
+  static constexpr std::size_t max_steps = 64;
+
+  explicit Sweep(Pool& pool);
+
+  /// Several steps must all be neither gathered nor limited to `spans`.
+  void add(Step& step) { steps_.push_back(&step); }
+  [[nodiscard]] std::span<Step* const> steps() const noexcept { return steps_; }
+
+  /// Finds the rows, or takes `spans`, and gives how many row visits they come to.
+  std::size_t survey(const Vector<Span>* spans = nullptr);
+  /// Cuts the rows into tasks for this many threads, and does what those must not do themselves.
+  void prepare(std::size_t threads);
+
+  [[nodiscard]] std::size_t task_count() const noexcept { return task_ends_.size(); }
+  [[nodiscard]] std::size_t rows() const noexcept { return rows_; }
+  void run_task(std::size_t task);
+  /// Call it after the tasks, even if one failed.
+  void settle() noexcept;
+
+  /// Off, a step finishes a page before the next step: for timing, which short calls would skew.
+  bool in_strips = true;
+
+ private:
+  struct Piece {
+    Span span;
+    std::uint64_t steps;  ///< A bit for each that matches.
+  };
+  struct Group {
+    std::uint32_t first_piece;
+    std::uint32_t end_piece;
+    std::uint32_t first_call;
+    std::uint32_t end_call;
+    std::uint32_t longest;  ///< The most rows in one piece.
+    bool resolved;          ///< Its segments are filled.
+  };
+  /// One step over one group.
+  struct Call {
+    std::uint32_t step;
+    std::uint32_t segments;
+    std::size_t first_word;
+  };
+  struct MatchedTable {
+    std::uint32_t index;
+    std::uint64_t steps;
+  };
+
+  [[nodiscard]] bool gathered() const noexcept { return steps_[0]->pass.signature->gathered; }
+  [[nodiscard]] WorldCore* world() const noexcept { return writable_world(steps_[0]->pass); }
+  void find_fused_rows();
+  void split_pieces(std::uint32_t most_rows);
+  void cut(std::size_t threads);
+  void lay_out_calls();
+  void own_paths();
+  void own_gathered(const Step& step);
+  void resolve(Group& group);
+  void run_group(Group& group, std::size_t task);
+  void run_gathered(const Group* first, const Group* end, std::size_t task);
+
+  Vector<Step*> steps_;
+  Vector<MatchedTable> tables_;
+  Vector<Piece> found_;   ///< Whole spans.
+  Vector<Piece> pieces_;  ///< The same, split so that small tables can be shared too.
+  Vector<Group> groups_;
+  Vector<Call> calls_;
+  Vector<Word> words_;
+  Vector<std::uint32_t> task_ends_;  ///< In groups.
+  std::uint64_t table_epoch_ = 0;
+  std::uint32_t tables_scanned_ = 0;
+  std::uint64_t revision_ = 0;  ///< At which the rows were found.
+  std::size_t threads_ = 0;     ///< For which they were cut; 0 if they are not.
+  std::size_t rows_ = 0;
+  std::size_t visits_ = 0;
+  std::uint64_t active_ = 0;
+  bool split_ = false;
+  bool replaced_pages_ = false;
+};
+
+/// Runs all the sweeps' tasks side by side. If some fail, the first one's exception is rethrown.
+void run_shared(std::span<Sweep* const> sweeps, Executor& executor);
+
+}  // namespace weft::detail

@@ -1,0 +1,135 @@
+#include "schedule/outputs.hpp"
+
+namespace weft::detail {
+namespace {
+
+std::size_t count_in(const std::byte* begin, const std::byte* end,
+                     const Lifetime& lifetime) noexcept {
+  return static_cast<std::size_t>(end - begin) / lifetime.size;
+}
+
+void drop_values(Step& step, std::uint32_t slot, const Lifetime& lifetime) noexcept {
+  step.for_each_tape(slot, [&](Tape& tape) {
+    tape.for_each_run([&](std::byte* begin, const std::byte* end) {
+      destroy_at(lifetime, begin, count_in(begin, end, lifetime));
+    });
+    tape.clear();
+  });
+}
+
+template <class Visit>
+void for_each_value(Step& step, std::uint32_t slot, std::size_t size, Visit&& visit) {
+  step.for_each_tape(slot, [&](const Tape& tape) {
+    tape.for_each_run([&](std::byte* value, const std::byte* end) {
+      for (; value != end; value += size) visit(value);
+    });
+  });
+}
+
+Entity target_of(const std::byte* sent) noexcept { return *reinterpret_cast<const Entity*>(sent); }
+
+void* component_of(WorldCore& world, const Store& store, Entity entity, const TypeInfo& type) {
+  const Location location = slot_at(world.state, entity.index()).location;
+  if (store.type->in_tables() && !store.tracked && store.values.is_mine(chunk_of(location))) {
+    return store.values.at(chunk_of(location)) + row_of(location) * type.lifetime.size;
+  }
+  return write_access(world, entity, type);
+}
+
+}  // namespace
+
+void deliver(WorldCore& world, Step& step, bool within) {
+  const Signature& signature = *step.pass.signature;
+  for (std::uint32_t i = 0; signature.has(Role::events_out) && i < signature.size; ++i) {
+    const Term& term = signature.data[i];
+    if (term.role != Role::events_out) continue;
+    Store& store = *step.stores[i];
+    world.note_events(store);
+    step.for_each_tape(term.slot, [&](const Tape& tape) {
+      tape.for_each_run([&](std::byte* begin, const std::byte* end) {
+        append_events(within ? store.input : store.events, *store.type, begin,
+                      count_in(begin, end, store.type->element));
+      });
+    });
+    drop_values(step, term.slot, store.type->element);
+  }
+  for (const Term& term : signature.terms()) {
+    if (term.role != Role::commands) continue;
+    step.for_each_tape(term.slot, [&](Tape& tape) { apply_commands(world, tape); });
+  }
+}
+
+void* fold_results(Step& step, const ReductionInfo& reduction) {
+  void* first = nullptr;
+  for_each_value(step, step.pass.signature->tapes, reduction.lifetime.size,
+                 [&](std::byte* partial) {
+                   if (first == nullptr) {
+                     first = partial;
+                   } else {
+                     reduction.fold(step.scope.function, first, partial);
+                   }
+                 });
+  return first;
+}
+
+void drop_results(Step& step, const ReductionInfo& reduction) noexcept {
+  drop_values(step, step.pass.signature->tapes, reduction.lifetime);
+}
+
+void drop_outputs(Step& step) noexcept {
+  for (const Term& term : step.pass.signature->terms()) {
+    if (term.role == Role::commands) step.for_each_tape(term.slot, drop_commands);
+    if (term.role == Role::events_out) drop_values(step, term.slot, term.type->lifetime);
+    if (term.role == Role::effects) drop_values(step, term.slot, term.effect->sent);
+  }
+}
+
+void EffectApplier::apply(WorldCore& world, Store& store, const Term& term,
+                          std::span<const Sender> senders) {
+  const EffectInfo& info = *term.effect;
+  const auto for_each_live = [&](auto&& visit) {
+    for (const Sender& sender : senders) {
+      for_each_value(*sender.step, sender.slot, info.sent.size, [&](std::byte* sent) {
+        if (find_slot(world.state, target_of(sent)) != nullptr) visit(sent);
+      });
+    }
+  };
+  const Finally clean_up([&] {
+    for (const Entity target : targets_) places_[target.index()] = 0;
+    targets_.clear();
+    for (const Sender& sender : senders) drop_values(*sender.step, sender.slot, info.sent);
+  });
+
+  std::size_t total = 0;
+  for_each_live([&](const std::byte* sent) {
+    const Entity target = target_of(sent);
+    if (target.index() >= places_.size()) places_.resize(world.state.slot_count);
+    if (places_[target.index()] == 0) targets_.push_back(target);
+    ++places_[target.index()];
+    ++total;
+  });
+  if (total == 0) return;
+
+  const Element element{info.effect, world.pool};
+  List grouped;
+  const Finally free_effects([&] { clear(grouped); });
+  reserve(grouped, element, total);
+  std::uint32_t start = 0;
+  for (const Entity target : targets_) start += std::exchange(places_[target.index()], start);
+  for_each_live([&](std::byte* sent) {
+    info.unwrap(grouped.page + places_[target_of(sent).index()]++ * element.size, sent);
+  });
+  set_size(grouped, start);
+
+  start = 0;
+  const GateScope changing(world, gate_changing);
+  for (const Entity target : targets_) {
+    const std::uint32_t end = places_[target.index()];
+    if (void* component = component_of(world, store, target, *term.type)) {
+      info.apply(component, grouped.page + start * element.size, end - start);
+    }
+    start = end;
+  }
+}
+
+}  // namespace weft::detail

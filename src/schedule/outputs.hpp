@@ -1,0 +1,40 @@
+// What becomes of a member's tapes: events are published, commands applied, effects gathered.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "query/sweep.hpp"
+#include "weft/schedule/system_info.hpp"
+
+namespace weft::detail {
+
+/// Publishes the step's events and then applies its commands. Its effects stay on their tapes.
+void deliver(WorldCore& world, Step& step, bool within);
+
+/// Folds the step's partial results into the first, which it gives; null if there is none.
+void* fold_results(Step& step, const ReductionInfo& reduction);
+void drop_results(Step& step, const ReductionInfo& reduction) noexcept;
+
+/// Destroys the events, commands and effects that are still on the step's tapes.
+void drop_outputs(Step& step) noexcept;
+
+/// Groups one type's effects by target and applies them, in time linear in their number.
+class EffectApplier {
+ public:
+  struct Sender {
+    Step* step;
+    std::uint32_t slot;
+  };
+
+  explicit EffectApplier(Pool& pool) : places_(&pool), targets_(&pool) {}
+
+  /// `senders` are in schedule order.
+  void apply(WorldCore& world, Store& store, const Term& term, std::span<const Sender> senders);
+
+ private:
+  Vector<std::uint32_t> places_;  ///< By slot; all zero between calls.
+  Vector<Entity> targets_;
+};
+
+}  // namespace weft::detail

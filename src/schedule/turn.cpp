@@ -1,0 +1,231 @@
+#include "schedule/turn.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "schedule/budget.hpp"
+
+namespace weft::detail {
+namespace {
+
+constexpr std::string_view member_names[] = {"enabled", "init", "start", "each", "finish"};
+
+/// One row, whose every column is the null entity: all that a call without rows can ask for.
+const Word* no_row() noexcept {
+  static constexpr Entity nobody;
+  static constexpr auto segment = [] {
+    std::array<Word, segment_head + max_columns> words{{{1}, {0}}};
+    for (std::size_t i = segment_head; i < words.size(); ++i) {
+      words[i] = {.pointer = const_cast<Entity*>(&nobody)};
+    }
+    return words;
+  }();
+  return segment.data();
+}
+
+bool is_simple(const PlannedSystem& system) noexcept {
+  const SystemInfo& info = *system.info;
+  bool simple = system.shared() && info.type->tag && info.every == 1 && info.budget == 0 &&
+                info.reduction.fold == nullptr && info.needs.empty() &&
+                std::ranges::any_of(system.alternatives, &std::span<const Condition>::empty);
+  for (const Member member : {member_enabled, member_init, member_start, member_finish}) {
+    simple = simple && system.signature(member) == nullptr;
+  }
+  for_each_term(info, [&](Member /*member*/, const Term& term) {
+    simple = simple &&
+             (term.role <= Role::any_of || term.role == Role::random || term.role == Role::nothing);
+  });
+  return simple;
+}
+
+}  // namespace
+
+Turn::Turn(WorldCore& world, const PlannedSystem& system, std::uint32_t place)
+    : system_(system),
+      pool_(*world.pool),
+      store_(world.store_for(*system.info->type)),
+      chosen_(world.pool),
+      place_(place),
+      simple_(is_simple(system)) {
+  Finally undo([&] { free_steps(); });
+  for (std::uint32_t member = 0; member < member_count; ++member) {
+    const Signature* signature = system.info->members[member].signature;
+    if (signature == nullptr) continue;
+    Step& step = *(steps_[member] = pool_.make<Step>(pool_));
+    const bool reduces = member == member_each && system.info->reduction.fold != nullptr;
+    step.bind({&world.state, &world, Source::Mode::exclusive}, *signature, reduces ? 1 : 0);
+    step.scope.function = tag_bytes;
+    step.scope.place = place * static_cast<std::uint32_t>(member_count) + member + 1;
+    if (!signature->per_row) step.scope.source.mode = Source::Mode::exclusive;
+    filters_changes_ =
+        filters_changes_ || signature->has(Role::added) || signature->has(Role::changed);
+  }
+  undo.dismiss();
+}
+
+Turn::~Turn() { free_steps(); }
+
+void Turn::free_steps() noexcept {
+  for (Step* step : steps_) {
+    if (step != nullptr) pool_.unmake(step);
+  }
+}
+
+void Turn::choose_kernel(bool wide, bool metered) noexcept {
+  Step* step = steps_[member_each];
+  if (step == nullptr) return;
+  meter_.kernel = choose(system_.info->kernels, wide);
+  meter_.stride = segment_head + step->pass.signature->columns;
+  step->kernel = metered ? &metered_kernel : meter_.kernel;
+  step->scope.probe = &meter_;
+}
+
+void Turn::make_default_state(WorldCore& world) {
+  if (store_.resource.page == nullptr && system_.info->make_state != nullptr) {
+    system_.info->make_state(*world.owner);
+  }
+}
+
+bool Turn::is_due(const TickContext& tick, std::span<Turn* const> all) const noexcept {
+  const auto holds = [&](const Condition& condition) {
+    const Store* store = find_store(tick.world.state, *condition.type);
+    return store != nullptr && store->resource.page != nullptr &&
+           condition.holds(store->resource.page);
+  };
+  const std::uint64_t every = system_.info->every;
+  return !store_.system.disabled && !system_.needs_absent &&
+         (every == 1 || tick.world.state.tick % every == 0) &&
+         std::ranges::all_of(system_.needs,
+                             [&](std::uint32_t other) { return all[other]->ran_; }) &&
+         std::ranges::any_of(system_.alternatives, [&](std::span<const Condition> conditions) {
+           return std::ranges::all_of(conditions, holds);
+         });
+}
+
+/// Finds the state and checks the resources.
+Step& Turn::enter(const TickContext& tick, Member member) {
+  const TypeInfo& type = *system_.info->type;
+  Step& step = *steps_[member];
+  tick.world.running_system = &type;
+  if (!type.tag) {
+    make_default_state(tick.world);
+    if (store_.resource.page == nullptr) {
+      fail(ErrorKind::absent, "system ", type,
+           " has no default constructor; give the world its state with set_resource");
+    }
+    if (system_.info->members[member].writes_state) write_resource(tick.world, type);
+  }
+  if (step.pass.signature->has(Role::resource)) admit(step.pass);
+  if (!type.tag) {
+    void* stored = store_.resource.page;
+    step.scope.function = store_.type->versioned() ? stored : *static_cast<void**>(stored);
+  }
+  step.scope.executor = &tick.executor;
+  step.scope.within = tick.within;
+  return step;
+}
+
+/// The same for a call with no rows, which has one set of tapes.
+Step& Turn::enter_alone(const TickContext& tick, Member member) {
+  Step& step = enter(tick, member);
+  if (step.tapes_per_task != 0) step.ready_tapes(1);
+  step.scope.tapes = step.tapes.data();
+  return step;
+}
+
+bool Turn::call(const TickContext& tick, Member member, void* reduction) {
+  if (steps_[member] == nullptr) return true;
+  const std::int64_t start = tick.recorder ? now() : 0;
+  Step& step = enter_alone(tick, member);
+  const bool answer = system_.info->members[member].call(step.scope, no_row(), reduction);
+  if (step.tapes_per_task != 0) deliver(tick.world, step, tick.within);
+  if (tick.recorder) {
+    meter_.time += now() - start;
+    tick.recorder->add_span(member_names[member], system_.name(), start);
+  }
+  return answer;
+}
+
+void Turn::open_in_full(const TickContext& tick, std::span<Turn* const> all) {
+  tick.world.state.clock = clock(tick, 0);
+  ran_ = is_due(tick, all) && call(tick, member_enabled);
+  if (ran_ && steps_[member_init] != nullptr && !store_.system.initialised) {
+    call(tick, member_init);
+    store_.system.initialised = true;
+  }
+  const bool passes = ran_ && call(tick, member_start);
+  Step* each = steps_[member_each];
+  if (each == nullptr) return;
+  each->active = passes;
+  // Now, because starting to track a type drops what the stage's other passes have looked up.
+  for (std::uint32_t i = 0; passes && filters_changes_ && i < each->pass.signature->size; ++i) {
+    const Role role = each->pass.signature->data[i].role;
+    if (role == Role::added || role == Role::changed) tick.world.track(*each->stores[i]);
+  }
+}
+
+const Vector<Span>* Turn::ready_pass_in_full(const TickContext& tick) {
+  Pass& pass = enter(tick, member_each).pass;
+  const std::size_t budget = system_.info->budget;
+  if (filters_changes_) {
+    pass.since = budget == 0 ? store_.system.last_pass : 0;
+    pass.seen = budget == 0 ? nullptr : &store_;
+  }
+  if (pass.signature->pins) pin(pass, true);
+  pinned_ = pass.signature->pins;
+  if (!system_.shared()) guarded_ = raise_guard(pass);
+  if (budget == 0) return nullptr;
+  choose_rows(pass, budget, store_.system, chosen_);
+  return &chosen_;
+}
+
+void Turn::release_pass() noexcept {
+  if (std::exchange(pinned_, false)) unpin(steps_[member_each]->pass);
+  if (std::exchange(guarded_, false)) lower_guard(steps_[member_each]->pass);
+}
+
+void Turn::run_once(const TickContext& tick) {
+  const std::int64_t start = tick.recorder ? now() : 0;
+  Step& step = enter_alone(tick, member_each);
+  const Signature& signature = *step.pass.signature;
+  tick.world.state.clock = clock(tick, 1);
+  // With World& or a Query of its own it is like `start`; otherwise it is a pass.
+  if (!signature.has(Role::world) && !signature.has(Role::query)) guarded_ = raise_guard(step.pass);
+  std::optional<GateScope> read_only;
+  if (system_.info->any_thread) read_only.emplace(tick.world, gate_parallel);
+  step.kernel(step.scope, no_row(), 1, 0, 1);
+  release_pass();
+  if (tick.recorder) tick.recorder->add_span(member_names[member_each], system_.name(), start);
+}
+
+void Turn::close_in_full(const TickContext& tick) {
+  tick.world.state.clock = clock(tick, 2);
+  tick.world.running_system = system_.info->type;
+  const ReductionInfo& reduction = system_.info->reduction;
+  void* result = nullptr;
+  if (in_pass()) {
+    const std::int64_t start = tick.recorder ? now() : 0;
+    Step& step = *steps_[member_each];
+    if (filters_changes_) store_.system.last_pass = step.pass.clock;
+    if (step.pass.seen != nullptr) mark_seen(step.pass, store_, chosen_);
+    if (reduction.fold != nullptr) result = fold_results(step, reduction);
+    if (step.pass.signature->tapes != 0) deliver(tick.world, step, tick.within);
+    if (tick.recorder && step.tapes_per_task != 0) {
+      meter_.time += now() - start;
+      tick.recorder->add_span("outputs", system_.name(), start);
+    }
+  }
+  call(tick, member_finish, result);
+  if (reduction.fold != nullptr) drop_results(*steps_[member_each], reduction);
+}
+
+void Turn::abandon() noexcept {
+  release_pass();
+  for (Step* step : steps_) {
+    if (step != nullptr) drop_outputs(*step);
+  }
+  if (system_.info->reduction.fold != nullptr)
+    drop_results(*steps_[member_each], system_.info->reduction);
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,216 @@
+#include "storage/family.hpp"
+
+#include <algorithm>
+#include <new>
+
+namespace weft::detail {
+namespace {
+
+/// Whether the name could belong to a different type in another file.
+bool is_local_name(std::string_view name) noexcept {
+  constexpr std::string_view marks[] = {"{anonymous}", "(anonymous", "<lambda", "(lambda",
+                                        "<unnamed",    "(unnamed",   ")::",     ") const::"};
+  return std::any_of(std::begin(marks), std::end(marks),
+                     [&](std::string_view mark) { return name.find(mark) != name.npos; });
+}
+
+std::string_view mangled_name(const TypeInfo& type) noexcept {
+  return type.rtti == nullptr ? "" : type.rtti->name();
+}
+
+}  // namespace
+
+bool same_type(const TypeName& a, const TypeName& b) noexcept {
+  return &a == &b || (a.module != b.module && a.text == b.text && !is_local_name(a.text));
+}
+
+TypeRecord::TypeRecord(const TypeInfo& original, std::uint32_t type_id, Pool& pool)
+    : text(original.name->text, &pool),
+      mangled(&pool),
+      name{text, original.name->module},
+      info(original),
+      first_address(&original),
+      element{original.lifetime, &pool},
+      id(type_id),
+      dense_shift(page_shift(original.lifetime.size, sparse_bits)) {
+  info.name = &name;
+  info.rtti = nullptr;
+}
+
+/// An open-addressed table from descriptors to records. It is only ever added to, and an outgrown
+/// one is kept, so that readers need no lock.
+struct Family::Directory {
+  struct Entry {
+    std::atomic<const TypeInfo*> address{nullptr};
+    const TypeRecord* record = nullptr;
+  };
+
+  Directory(std::size_t size, Directory* outgrown, Pool& pool)
+      : entries(size, &pool), previous(outgrown) {}
+
+  void insert(const TypeInfo* address, const TypeRecord& record) noexcept {
+    std::size_t i = record.info.hash;
+    while (at(i).address.load(std::memory_order_relaxed) != nullptr) ++i;
+    at(i).record = &record;
+    at(i).address.store(address, std::memory_order_release);
+    ++count;
+  }
+
+  Entry& at(std::size_t i) noexcept { return entries[i & (entries.size() - 1)]; }
+
+  Vector<Entry> entries;
+  Directory* previous;
+  std::size_t count = 0;
+};
+
+Family::Family(std::pmr::memory_resource* user_memory)
+    : pool(user_memory),
+      memory_(user_memory != nullptr ? user_memory : std::pmr::new_delete_resource()) {}
+
+Family::~Family() {
+  for (Directory* directory = directory_.load(); directory != nullptr;) {
+    pool.unmake(std::exchange(directory, directory->previous));
+  }
+  for (Layout* layout : layout_buckets_) {
+    while (layout != nullptr) pool.unmake(std::exchange(layout, layout->next_in_bucket));
+  }
+  for (TypeRecord* type : types_) pool.unmake(type);
+}
+
+Family* Family::create(std::pmr::memory_resource* memory) {
+  void* block = try_allocate(memory != nullptr ? *memory : *std::pmr::new_delete_resource(),
+                             sizeof(Family), alignof(Family));
+  if (block == nullptr) fail_out_of_memory(sizeof(Family));
+  return ::new (block) Family(memory);
+}
+
+void Family::release() noexcept {
+  if (references_.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  std::pmr::memory_resource* memory = memory_;
+  this->~Family();
+  memory->deallocate(this, sizeof(Family), alignof(Family));
+}
+
+const TypeRecord* Family::find_by_address(const TypeInfo* address,
+                                          std::uint32_t hash) const noexcept {
+  Directory* directory = directory_.load(std::memory_order_acquire);
+  if (directory == nullptr) return nullptr;
+  for (std::size_t i = hash;; ++i) {
+    const Directory::Entry& entry = directory->at(i);
+    const TypeInfo* found = entry.address.load(std::memory_order_acquire);
+    if (found == nullptr) return nullptr;
+    if (found == address && entry.record->info.hash == hash) return entry.record;
+  }
+}
+
+const TypeRecord* Family::find_by_name(const TypeInfo& type,
+                                       std::string_view mangled) const noexcept {
+  Directory* directory = directory_.load(std::memory_order_acquire);
+  if (directory == nullptr) return nullptr;
+  for (std::size_t i = type.hash; directory->at(i).address.load(std::memory_order_acquire); ++i) {
+    const TypeRecord& record = *directory->at(i).record;
+    if (record.info.hash != type.hash || !same_type(record.name, *type.name)) continue;
+    // clang prints a function's local type like a global one; its mangled name starts with Z.
+    if (mangled.starts_with('Z') || record.mangled.starts_with('Z')) continue;
+    return &record;
+  }
+  return nullptr;
+}
+
+const TypeRecord* Family::find_type(const TypeInfo& type) noexcept {
+  if (const TypeRecord* record = find_by_address(&type, type.hash)) return record;
+  const TypeRecord* record = find_by_name(type, mangled_name(type));
+  const bool alike = record != nullptr && record->element.size == type.lifetime.size &&
+                     record->info.storage == type.storage;
+  return alike ? record : nullptr;
+}
+
+void Family::reserve_address() {
+  Directory* old = directory_.load(std::memory_order_relaxed);
+  if (old != nullptr && 2 * (old->count + 1) <= old->entries.size()) return;
+  auto* larger = pool.make<Directory>(old == nullptr ? 32 : 2 * old->entries.size(), old, pool);
+  for (std::size_t i = 0; old != nullptr && i < old->entries.size(); ++i) {
+    const TypeInfo* address = old->at(i).address.load(std::memory_order_relaxed);
+    if (address != nullptr) larger->insert(address, *old->at(i).record);
+  }
+  directory_.store(larger, std::memory_order_release);
+}
+
+const TypeRecord& Family::enrol(const TypeInfo& type, const TypeInfo* address,
+                                std::string_view mangled) {
+  const Lock lock(mutex_);
+  const TypeRecord* record = find_by_address(address, type.hash);
+  if (record != nullptr) return *record;
+  reserve_address();
+  record = find_by_name(type, mangled);
+  if (record == nullptr) {
+    make_room(types_);
+    std::pmr::string mangled_copy(mangled, &pool);
+    auto* fresh = pool.make<TypeRecord>(type, static_cast<std::uint32_t>(types_.size()), pool);
+    fresh->mangled.swap(mangled_copy);
+    fresh->first_address = address;
+    types_.push_back(fresh);
+    record = fresh;
+  } else if (record->element.size != type.lifetime.size || record->info.storage != type.storage) {
+    fail(ErrorKind::misuse, "two libraries define ", type,
+         " with different sizes or storage; rebuild both from one definition");
+  }
+  directory_.load(std::memory_order_relaxed)->insert(address, *record);
+  return *record;
+}
+
+const TypeRecord& Family::enrol(const TypeInfo& type) {
+  const TypeRecord* record = find_by_address(&type, type.hash);
+  return record != nullptr ? *record : enrol(type, &type, mangled_name(type));
+}
+
+const TypeRecord& Family::enrol(const TypeRecord& foreign) {
+  return enrol(foreign.info, foreign.first_address, foreign.mangled);
+}
+
+const TypeRecord& Family::type_at(std::uint32_t id) {
+  const Lock lock(mutex_);
+  return *types_[id];
+}
+
+const Layout& Family::layout_of(std::span<const TypeRecord*> types) {
+  std::sort(types.begin(), types.end(), [](const TypeRecord* a, const TypeRecord* b) {
+    return a->text != b->text ? a->text < b->text : a->id < b->id;
+  });
+  std::uint64_t hash = 0;
+  for (const TypeRecord* type : types) hash = mix(hash + type->id + 1);
+
+  const Lock lock(mutex_);
+  if (layout_count_ >= layout_buckets_.size()) {
+    Vector<Layout*> buckets(std::max<std::size_t>(8, 2 * layout_buckets_.size()), &pool);
+    for (Layout* layout : layout_buckets_) {
+      while (layout != nullptr) {
+        Layout* moved = std::exchange(layout, layout->next_in_bucket);
+        moved->next_in_bucket = std::exchange(buckets[moved->hash % buckets.size()], moved);
+      }
+    }
+    layout_buckets_.swap(buckets);
+  }
+  Layout*& bucket = layout_buckets_[hash % layout_buckets_.size()];
+  for (const Layout* layout = bucket; layout != nullptr; layout = layout->next_in_bucket) {
+    if (layout->hash == hash && std::ranges::equal(layout->types, types)) return *layout;
+  }
+
+  Layout layout(pool);
+  layout.types.assign(types.begin(), types.end());
+  for (const TypeRecord* type : types) {
+    layout.bits.resize(std::max<std::size_t>(layout.bits.size(), type->id / 64 + 1));
+    layout.bits[type->id / 64] |= std::uint64_t{1} << (type->id % 64);
+    if (type->info.tag) continue;
+    layout.columns.push_back(type);
+    layout.page_rows = std::min(layout.page_rows, 1U << page_shift(type->element.size, row_bits));
+  }
+  layout.id = layout_count_;
+  layout.hash = hash;
+  layout.next_in_bucket = bucket;
+  bucket = pool.make<Layout>(std::move(layout));
+  ++layout_count_;
+  return *bucket;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,115 @@
+// What a world shares with its forks and snapshots: the pool, the types and the table layouts.
+// Ids depend on the order in which things were met, so nothing observable may depend on them.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <string>
+
+#include "storage/page.hpp"
+#include "storage/page_map.hpp"
+#include "storage/pool.hpp"
+#include "weft/storage/state.hpp"
+
+namespace weft::detail {
+
+/// A descriptor, copied so that it does not point into a library that may be unloaded.
+struct TypeRecord {
+  TypeRecord(const TypeInfo& original, std::uint32_t type_id, Pool& pool);
+
+  [[nodiscard]] bool in_tables() const noexcept { return info.storage == Storage::table; }
+  [[nodiscard]] bool versioned() const noexcept { return info.storage != Storage::unversioned; }
+  /// Whether a table type keeps `Store::count`.
+  [[nodiscard]] bool counted() const noexcept {
+    return info.capacity != no_capacity || (!info.copyable && !info.tag);
+  }
+
+  std::pmr::string text;
+  std::pmr::string mangled;
+  TypeName name;
+  TypeInfo info;
+  const TypeInfo* first_address;  ///< Compared, never followed.
+  Element element;
+  std::uint32_t id;
+  std::uint32_t dense_shift;
+};
+
+/// One set of table components.
+struct Layout {
+  explicit Layout(Pool& pool) : types(&pool), columns(&pool), bits(&pool) {}
+
+  [[nodiscard]] bool has(std::uint32_t type) const noexcept {
+    return type / 64 < bits.size() && (bits[type / 64] >> (type % 64) & 1) != 0;
+  }
+
+  Vector<const TypeRecord*> types;    ///< Ordered by name.
+  Vector<const TypeRecord*> columns;  ///< The same, less the tags.
+  Vector<std::uint64_t> bits;
+  std::uint32_t id = 0;
+  std::uint32_t page_rows = max_page_rows;
+  std::uint64_t hash = 0;
+  Layout* next_in_bucket = nullptr;
+};
+
+/// Thread-safe, and finding a known type takes no lock.
+struct Family {
+  explicit Family(std::pmr::memory_resource* user_memory);
+  Family(const Family&) = delete;
+  Family& operator=(const Family&) = delete;
+  ~Family();
+
+  static Family* create(std::pmr::memory_resource* memory);
+  void retain() noexcept { references_.fetch_add(1, std::memory_order_relaxed); }
+  void release() noexcept;
+
+  /// Null if the type has not been met.
+  const TypeRecord* find_type(const TypeInfo& type) noexcept;
+  const TypeRecord& enrol(const TypeInfo& type);
+  /// For a type of an unrelated family.
+  const TypeRecord& enrol(const TypeRecord& foreign);
+  const TypeRecord& type_at(std::uint32_t id);
+
+  /// Reorders `types`, which must be distinct.
+  const Layout& layout_of(std::span<const TypeRecord*> types);
+
+  std::uint64_t next_serial() noexcept { return serial_.fetch_add(1, std::memory_order_relaxed); }
+
+  /// The element for a trivial type of the core's own.
+  template <class T>
+  Element plain_element(Tenure tenure = Tenure::ordinary) noexcept {
+    return {{sizeof(T), alignof(T)}, &pool, tenure};
+  }
+
+  Pool pool;
+  const TreeElements tree{pool};
+  const Element slot_element = plain_element<Slot>(Tenure::lasting);
+  const Element entity_element = plain_element<Entity>();
+  const Element number_element = plain_element<std::uint32_t>();
+  const Element stamps_element = plain_element<std::uint64_t[3]>();
+  const Element table_element = plain_element<Table>();
+  const Element chunk_element = plain_element<Chunk>();
+
+ private:
+  struct Directory;
+
+  const TypeRecord* find_by_address(const TypeInfo* address, std::uint32_t hash) const noexcept;
+  const TypeRecord* find_by_name(const TypeInfo& type, std::string_view mangled) const noexcept;
+  const TypeRecord& enrol(const TypeInfo& type, const TypeInfo* address, std::string_view mangled);
+  void reserve_address();
+
+  std::pmr::memory_resource* memory_;
+  std::atomic<std::uint32_t> references_{1};
+  std::atomic<std::uint64_t> serial_{1};
+  Mutex mutex_;
+  std::atomic<Directory*> directory_{nullptr};
+  Vector<TypeRecord*> types_{&pool};
+  Vector<Layout*> layout_buckets_{&pool};
+  std::uint32_t layout_count_ = 0;
+};
+
+/// Whether two names, from any executables or libraries, are of one type.
+bool same_type(const TypeName& a, const TypeName& b) noexcept;
+
+}  // namespace weft::detail

@@ -1,0 +1,120 @@
+#include "storage/sparse.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace weft::detail {
+namespace {
+
+std::uint32_t& position_of(const Store& store, Entity entity) noexcept {
+  return reinterpret_cast<std::uint32_t*>(
+      store.positions.at(entity.index() >> sparse_bits))[entity.index() & sparse_mask];
+}
+
+void own_dense_page(const Family& family, Store& store, std::uint32_t page,
+                    RetiredPages* retired = nullptr) {
+  own_page(store.owners, family.tree, page);
+  if (!store.type->info.tag) own_page(store.values, family.tree, page, retired);
+}
+
+void size_dense_page(const Family& family, Store& store, std::uint32_t page, std::uint32_t rows,
+                     RetiredPages* retired) {
+  size_page(store.owners, family.tree, page, family.entity_element, rows);
+  if (store.type->info.tag) return;
+  size_page(store.values, family.tree, page, store.type->element, rows, retired);
+}
+
+void drop_pages_from(const Family& family, PageMap& map, std::uint32_t first) {
+  for (std::uint32_t page = first; page < page_limit(map); ++page) {
+    if (map.find(page) == nullptr) continue;
+    own_path(map, family.tree, page);
+    drop_page(map, page);
+  }
+  prune(map);
+}
+
+}  // namespace
+
+void prepare_sparse_insert(const Family& family, Store& store, Entity entity,
+                           RetiredPages* retired) {
+  own_zeroed_page(store.positions, family.tree, entity.index() >> sparse_bits,
+                  family.number_element, sparse_mask + 1);
+  const std::uint32_t page = dense_page(store, store.count);
+  if (store.count < store.dense_capacity) {
+    own_dense_page(family, store, page, retired);
+    return;
+  }
+  const std::uint32_t full = 1U << store.type->dense_shift;
+  const std::uint32_t rows = page != 0 ? full : std::min(full, std::max(4U, 2 * store.count));
+  size_dense_page(family, store, page, rows, retired);
+  store.dense_capacity = page * full + rows;
+}
+
+void sparse_insert(Store& store, Entity entity, void* value) noexcept {
+  const std::uint32_t position = store.count++;
+  position_of(store, entity) = position + 1;
+  dense_owner(store, position) = entity;
+  if (store.type->info.tag) return;
+  const Element& element = store.type->element;
+  move_into(element, dense_value(store, store.values, position), value);
+  if (!element.trivial()) ++header_of(store.values.at(dense_page(store, position))).count;
+}
+
+void prepare_sparse_erase(const Family& family, Store& store, Entity entity) {
+  const std::uint32_t last = store.count - 1;
+  own_page(store.positions, family.tree, entity.index() >> sparse_bits);
+  own_page(store.positions, family.tree, dense_owner(store, last).index() >> sparse_bits);
+  own_dense_page(family, store, dense_page(store, position_of(store, entity) - 1));
+  own_dense_page(family, store, dense_page(store, last));
+}
+
+void sparse_erase(Store& store, Entity entity) noexcept {
+  const std::uint32_t hole = position_of(store, entity) - 1;
+  const std::uint32_t last = --store.count;
+  const Entity moved = dense_owner(store, last);
+  dense_owner(store, hole) = moved;
+  position_of(store, moved) = hole + 1;
+  position_of(store, entity) = 0;
+  if (store.type->info.tag) return;
+  const Element& element = store.type->element;
+  std::byte* value = dense_value(store, store.values, hole);
+  destroy_at(element, value);
+  if (hole != last) {
+    std::byte* last_value = dense_value(store, store.values, last);
+    move_into(element, value, last_value);
+    destroy_at(element, last_value);
+  }
+  if (!element.trivial()) --header_of(store.values.at(dense_page(store, last))).count;
+}
+
+void own_sparse_set(const Family& family, Store& store) {
+  for (PageMap* map : {&store.positions, &store.owners, &store.values}) {
+    for (std::uint32_t page = 0; page < page_limit(*map); ++page) {
+      if (map->find(page) != nullptr) own_page(*map, family.tree, page);
+    }
+  }
+}
+
+void compact_sparse_set(const Family& family, Store& store) {
+  const std::uint32_t full = 1U << store.type->dense_shift;
+  const std::uint32_t pages = (store.count + full - 1) / full;
+  const std::uint32_t wanted = pages == 1 ? std::bit_ceil(store.count) : pages * full;
+  if (wanted < store.dense_capacity) {
+    store.dense_capacity = wanted;
+    if (pages == 1) size_dense_page(family, store, 0, wanted, nullptr);
+  }
+  drop_pages_from(family, store.values, pages);
+  drop_pages_from(family, store.owners, pages);
+  for (std::uint32_t page = 0; page < page_limit(store.positions); ++page) {
+    const auto* positions = reinterpret_cast<const std::uint32_t*>(store.positions.find(page));
+    if (positions == nullptr ||
+        std::count(positions, positions + sparse_mask + 1, 0U) <= std::ptrdiff_t{sparse_mask}) {
+      continue;
+    }
+    own_path(store.positions, family.tree, page);
+    drop_page(store.positions, page);
+  }
+  prune(store.positions);
+}
+
+}  // namespace weft::detail

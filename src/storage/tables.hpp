@@ -1,0 +1,131 @@
+// Adding and removing a world's table rows. As with sparse sets, whatever can fail comes first.
+#pragma once
+
+#include <cstdint>
+
+#include "storage/slots.hpp"
+#include "storage/stamps.hpp"
+#include "storage/state.hpp"
+
+namespace weft::detail {
+
+/// Whether the type lives in tables as mere bytes, with nothing to construct, count or stamp.
+inline bool is_plain_column(const Store& store) noexcept {
+  const TypeRecord& type = *store.type;
+  return type.in_tables() && (type.info.tag || type.element.trivial()) && !type.counted() &&
+         !store.tracked;
+}
+
+class Tables {
+ public:
+  explicit Tables(State& state);
+  Tables(const Tables&) = delete;
+  Tables& operator=(const Tables&) = delete;
+  ~Tables();
+
+  /// Makes the table, last in order, if there is none.
+  OpenTable& find_or_add(const Layout& layout);
+  /// Undoes the making of the last table, which must be empty. Call `forget` next.
+  void discard_last() noexcept;
+
+  /// Makes sure that a row can be appended; `wanted` is how many are on their way.
+  WEFT_INLINE void prepare_append(OpenTable& table, std::size_t wanted = 1) {
+    if (table.record->tail_rows >= table.room) [[unlikely]] {
+      extend(table, wanted);
+    }
+  }
+
+  /// Makes sure that `take_row` cannot fail for this row. Call it after `prepare_append`.
+  WEFT_INLINE OpenTable& prepare_removal(Location location) {
+    OpenTable& table = own_chunk(chunk_of(location));
+    if (table.record->tail_rows == 0) [[unlikely]] {
+      drop_empty_tail(table);
+    }
+    const Entity last = table.entities[table.record->tail_rows - 1];
+    own_slot(state_, last.index());
+    if (!table.plain) prepare_stamps(table, last);
+    return table;
+  }
+
+  /// Holds alone every page of a chunk, and opens its table.
+  WEFT_INLINE OpenTable& own_chunk(std::uint32_t chunk) {
+    if (chunk < owned_.size() && owned_[chunk].epoch == epoch_) [[likely]] {
+      return *owned_[chunk].table;
+    }
+    return own_shared_chunk(chunk);
+  }
+
+  /// Makes room for the entity's stamps, for each tracked type of the table.
+  void prepare_stamps(const OpenTable& table, Entity entity);
+
+  /// Removes a row, and fills the gap with the last. Column `i` goes to column `destinations[i]`
+  /// of the next row of `to`, or is destroyed if that is `none` or `to` is null.
+  template <bool Plain>
+  WEFT_INLINE void take_row(OpenTable& from, Location hole, const OpenTable* to,
+                            const std::uint32_t* destinations) noexcept {
+    const std::size_t last_row = --from.record->tail_rows;
+    const Location last = locate(from.record->last_chunk, static_cast<std::uint32_t>(last_row));
+    const std::size_t to_row = to == nullptr ? 0 : to->record->tail_rows;
+    const Entity moved = from.entities[last_row];
+    for (std::uint32_t i = 0, count = from.column_count; i < count; ++i) {
+      const OpenColumn column = from.columns[i];
+      std::byte* value = column.store->values.at(chunk_of(hole)) + row_of(hole) * column.size;
+      std::byte* last_value = column.tail + last_row * column.size;
+      std::byte* target =
+          to == nullptr || destinations[i] == none ? nullptr : to->columns[destinations[i]].tail;
+      if (Plain || column.store->type->element.trivial()) {
+        if (target != nullptr) copy_bytes(target + to_row * column.size, value, column.size);
+        if (hole != last) copy_bytes(value, last_value, column.size);
+      } else {
+        shift_value(column, value, last_value, target, to_row);
+      }
+    }
+    if (hole == last) return;
+    entities_in(state_, chunk_of(hole))[row_of(hole)] = moved;
+    slot_at(state_, moved.index()).location = hole;
+    if (!Plain) carry_stamps(*from.layout, moved, chunk_of(last), chunk_of(hole));
+  }
+
+  void carry_stamps(const Layout& layout, Entity entity, std::uint32_t from,
+                    std::uint32_t to) noexcept;
+
+  /// For when pages or lists may have become shared.
+  void close_all() noexcept;
+  /// For when the list of tables, or what is tracked, has changed: drops every `OpenTable`.
+  void forget() noexcept;
+  void compact();
+
+  /// While set, a page that is replaced stays readable.
+  RetiredPages* keeper = nullptr;
+
+ private:
+  struct OwnedChunk {
+    std::uint64_t epoch = 0;
+    OpenTable* table = nullptr;
+  };
+
+  static void shift_value(const OpenColumn& column, std::byte* value, std::byte* last_value,
+                          std::byte* target, std::size_t to_row) noexcept;
+
+  OpenTable& handle(std::uint32_t index);
+  void open(OpenTable& table);
+  void point_at_tail(OpenTable& table) noexcept;
+  OpenTable& own_shared_chunk(std::uint32_t chunk);
+  void own_pages(const OpenTable& table, std::uint32_t chunk);
+  void size_pages(const OpenTable& table, std::uint32_t chunk, std::uint32_t rows);
+  void drop_pages(const OpenTable& table, std::uint32_t chunk) noexcept;
+  void extend(OpenTable& table, std::size_t wanted);
+  void append_chunk(OpenTable& table, std::uint32_t rows);
+  void drop_empty_tail(OpenTable& table);
+
+  State& state_;
+  Vector<OpenTable*> handles_;       ///< By table index; null until needed.
+  Vector<std::uint32_t> by_layout_;  ///< Table indices by layout id.
+  std::uint32_t layouts_indexed_ = 0;
+  Vector<OwnedChunk> owned_;
+  std::uint64_t epoch_ = 1;
+  OpenTable* first_open_ = nullptr;
+  Table closed_{};
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,178 @@
+// Reading and writing single values: components, resources and events.
+#include <algorithm>
+
+#include "storage/sparse.hpp"
+#include "world/core.hpp"
+
+namespace weft::detail {
+namespace {
+
+Store* known_store(const WorldHead& world, const TypeInfo& type) noexcept {
+  const TypeSlot& slot = world.types[type.hash % WorldHead::type_slots];
+  return slot.type == &type ? slot.store : find_store(world.state, type);
+}
+
+const void* find_stored(const State& state, const Store& store, Entity entity) noexcept {
+  const Slot* slot = find_slot(state, entity);
+  if (slot == nullptr) return nullptr;
+  const TypeRecord& type = *store.type;
+  if (type.in_tables()) {  // Only tags come this way.
+    return table_has(state, store, slot->location) ? tag_bytes : nullptr;
+  }
+  const std::uint32_t position = sparse_position(store, entity.index());
+  if (position == 0) return nullptr;
+  if (type.info.tag) return tag_bytes;
+  const std::byte* stored = dense_value(store, store.values, position - 1);
+  return type.versioned() ? stored : *reinterpret_cast<const void* const*>(stored);
+}
+
+void find_in_columns(const State& state, const Store& store, std::span<const Entity> entities,
+                     const void** found) noexcept {
+  constexpr std::size_t ahead = 24;
+  const State view = state;  // Copies, which the stores to `found` cannot change.
+  const PageMap pages = store.values;
+  const std::size_t size = store.type->element.size;
+  const auto prefetch_slot = [&](Entity entity) {
+    if (entity.index() < view.slot_count) WEFT_PREFETCH(&slot_at(view, entity.index()));
+  };
+  for (std::size_t i = 0; i < std::min(ahead, entities.size()); ++i) prefetch_slot(entities[i]);
+  for (std::size_t i = 0; i < entities.size(); ++i) {
+    if (i + ahead < entities.size()) prefetch_slot(entities[i + ahead]);
+    const Slot* slot = find_slot(view, entities[i]);
+    const std::byte* page = slot == nullptr ? nullptr : pages.find(chunk_of(slot->location));
+    found[i] = page == nullptr ? nullptr : page + row_of(slot->location) * size;
+    WEFT_PREFETCH(found[i]);
+  }
+}
+
+}  // namespace
+
+void* write_access(WorldHead& world, Entity entity, const TypeInfo& type) {
+  const Slot* slot = find_slot(world.state, entity);
+  Store* store = known_store(world, type);
+  if (slot == nullptr || store == nullptr) return nullptr;
+  auto& core = static_cast<WorldCore&>(world);
+  check_write(core, type, store->readers, false);
+
+  const Location location = slot->location;
+  std::uint32_t page = chunk_of(location);
+  std::uint32_t row = row_of(location);
+  if (store->type->in_tables()) {
+    if (!table_has(core.state, *store, location)) return nullptr;
+  } else {
+    const std::uint32_t position = sparse_position(*store, entity.index());
+    if (position == 0) return nullptr;
+    page = dense_page(*store, position - 1);
+    row = dense_row(*store, position - 1);
+  }
+  if (!type.tag && !store->values.is_mine(page)) {
+    ++core.revision;
+    own_page(store->values, core.family().tree, page, core.retire());
+  }
+  if (store->tracked) {
+    prepare_stamp(core.state, *store, entity.index());
+    stamp_changed(*store, entity.index(), chunk_of(location), core.state.clock);
+  }
+  return type.tag ? tag_bytes : store->values.at(page) + row * type.lifetime.size;
+}
+
+void find_many(const State& state, const TypeInfo& type, std::span<const Entity> entities,
+               const void** found, std::size_t found_size) {
+  if (found_size < entities.size()) {
+    fail(ErrorKind::misuse, "find_many<", type, "> was given ", entities.size(),
+         " entities but room for only ", found_size, " results");
+  }
+  const Store* store = find_store(state, type);
+  if (store != nullptr && store->type->in_tables() && !type.tag) {
+    find_in_columns(state, *store, entities, found);
+    return;
+  }
+  for (const Entity entity : entities) {
+    *found++ = store == nullptr ? nullptr : find_stored(state, *store, entity);
+  }
+}
+
+void* set_resource(WorldHead& world, const TypeInfo& type, void* value) {
+  WorldCore& core = core_of(world);
+  check_write(core, type, 0, true);
+  Store& store = core.store_for(type);
+  check_write(core, type, store.observers, true);
+  const Element& element = store.type->element;
+  List& list = store.resource;
+  if (list.page != nullptr && !is_shared(list.page)) {
+    destroy_at(element, list.page);
+  } else {
+    std::byte* page = new_page(element, 1);
+    Finally undo([&] { release(page); });
+    if (list.page != nullptr) core.retire()->add(list.page);
+    undo.dismiss();
+    list = {page, 0, true};
+  }
+  move_into(element, list.page, value);
+  set_size(list, 1);
+  return list.page;
+}
+
+void* write_resource(WorldHead& world, const TypeInfo& type) {
+  Store* store = known_store(world, type);
+  if (store == nullptr || store->resource.page == nullptr) return nullptr;
+  auto& core = static_cast<WorldCore&>(world);
+  check_write(core, type, store->observers, true);
+  if (!store->resource.mine) reserve(store->resource, store->type->element, 1, core.retire());
+  return store->resource.page;
+}
+
+bool remove_resource(WorldHead& world, const TypeInfo& type) {
+  WorldCore& core = admit_change(world, "remove_resource");
+  Store* store = known_store(world, type);
+  if (store == nullptr || store->resource.page == nullptr) return false;
+  if (core.in_tick) {  // The running member may hold it, even as `this`.
+    core.retired.add(store->resource.page);
+    store->resource = {};
+  }
+  clear(store->resource);
+  core.expire_references();
+  return true;
+}
+
+void append_events(List& list, const TypeRecord& type, std::byte* events, std::size_t count) {
+  const Element& element = type.element;
+  const auto combine = type.info.combine;
+  reserve(list, element, combine != nullptr ? 1 : list.size + count);
+  for (std::size_t i = 0; i < count; ++i, events += element.size) {
+    if (combine != nullptr && list.size != 0) {
+      combine(list.page, events);
+    } else {
+      move_into(element, list.page + list.size * element.size, events);
+      set_size(list, list.size + 1);
+    }
+  }
+}
+
+void emit(WorldHead& world, const TypeInfo& type, void* event) {
+  WorldCore& core = core_of(world);
+  check_write(core, type, 0, true);
+  Store& store = core.store_for(type);
+  core.note_events(store);
+  append_events(store.input, *store.type, static_cast<std::byte*>(event), 1);
+}
+
+void fail_absent(const State& state, Entity entity, const TypeInfo& type) {
+  fail(ErrorKind::absent, "cannot get ", type, ": ", entity,
+       find_slot(state, entity) == nullptr ? " is not alive" : " does not have it",
+       "; use find, which gives null, where that is expected");
+}
+
+void fail_no_resource(const TypeInfo& type) {
+  fail(ErrorKind::absent, "there is no resource ", type,
+       "; call set_resource first, or use find_resource, which gives null");
+}
+
+Stats stats_of(const State& state) noexcept {
+  if (state.family == nullptr) return {};
+  const auto occupied = [](const Table& table) { return table.rows() != 0; };
+  return {state.alive, static_cast<std::size_t>(std::ranges::count_if(tables_of(state), occupied)),
+          state.family->pool.bytes_used(), state.family->pool.bytes_reserved()};
+}
+
+}  // namespace weft::detail

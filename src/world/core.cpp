@@ -1,0 +1,167 @@
+#include "world/core.hpp"
+
+#include <algorithm>
+
+namespace weft::detail {
+namespace {
+
+State state_of(Family& family) noexcept {
+  State state;
+  state.family = &family;
+  return state;
+}
+
+/// Names the running system, if there is one, at the start of a message.
+template <class... Parts>
+[[noreturn]] void fail_in(const WorldCore& world, const Parts&... parts) {
+  if (world.running_system == nullptr) fail(ErrorKind::misuse, parts...);
+  fail(ErrorKind::misuse, "in system ", *world.running_system, ": ", parts...);
+}
+
+}  // namespace
+
+WorldCore::WorldCore(Family& family)
+    : WorldHead{.state = state_of(family), .pool = &family.pool},
+      stores(pool),
+      sparse_stores(pool),
+      event_stores(pool),
+      tables(state),
+      edges(*pool),
+      retired(*pool) {}
+
+// Entities go before resources, so that a component's destructor may use a resource.
+WorldCore::~WorldCore() {
+  gate |= gate_changing;
+  drop_attachments();
+  forget_tables();
+  state.slot_count = state.alive = 0;
+  clear(state.tables);
+  retired.flush();
+  for (std::size_t id = 0; id < stores.size(); ++id) {  // NOLINT(*-loop-convert): it may grow
+    if (stores[id] == nullptr) continue;
+    stores[id]->count = 0;
+    clear(stores[id]->values);
+  }
+  for (std::size_t id = stores.size(); id-- > 0;) {
+    if (stores[id] != nullptr) clear_all<StoreData>(*stores[id]);
+  }
+  retired.flush();
+  for (Store* store : stores) {
+    if (store == nullptr) continue;
+    clear_all<StoreData>(*store);
+    pool->unmake(store);
+  }
+  clear_all<StateData>(state);
+}
+
+Store& WorldCore::store_for(const TypeInfo& type) {
+  const TypeSlot& slot = types[type.hash % type_slots];
+  return slot.type == &type ? *slot.store : store_for(family().enrol(type));
+}
+
+Store& WorldCore::store_for(const TypeRecord& type) {
+  if (type.id < stores.size() && stores[type.id] != nullptr) return *stores[type.id];
+  if (type.id >= stores.size()) stores.resize(type.id + 1);
+  state.stores = stores.data();
+  state.store_count = static_cast<std::uint32_t>(stores.size());
+  event_stores.reserve(stores.capacity());
+  if (!type.in_tables()) make_room(sparse_stores);
+
+  auto* store = pool->make<Store>();
+  store->type = &type;
+  stores[type.id] = store;
+  TypeSlot& slot = types[type.info.hash % type_slots];
+  if (slot.type == nullptr) slot = {type.first_address, store};
+  if (!type.in_tables()) {
+    const auto name = [](const Store* other) { return std::string_view(other->type->text); };
+    sparse_stores.insert(std::ranges::upper_bound(sparse_stores, name(store), {}, name), store);
+  }
+  return *store;
+}
+
+void WorldCore::track(Store& store) noexcept {
+  if (store.tracked) return;
+  store.tracked = true;
+  forget_tables();
+}
+
+void WorldCore::note_events(Store& store) noexcept {
+  if (!std::exchange(store.has_events, true)) event_stores.push_back(&store);
+}
+
+void WorldCore::close() noexcept {
+  tables.close_all();
+  slot_limit = 0;
+  ++revision;
+}
+
+void WorldCore::forget_tables() noexcept {
+  close();
+  std::ranges::fill(routes, Route{});
+  edges.clear();
+  tables.forget();
+  ++table_epoch;
+}
+
+void WorldCore::drop_attachments() noexcept {
+  for (Attachment** attachment : {&schedule_cache, &query_cache}) {
+    if (*attachment != nullptr) std::exchange(*attachment, nullptr)->dispose(*pool);
+  }
+}
+
+void WorldCore::expire_references() noexcept {
+  if ((gate & gate_retired) == 0) return;
+  const GateScope changing(*this, gate_changing);
+  retired.flush();
+  gate &= ~gate_retired;
+}
+
+void fail_moved_from() {
+  fail(ErrorKind::misuse, "this World was moved from; assign a World to it before changing it");
+}
+
+Pool& require_pool(Pool* pool) {
+  if (pool == nullptr) fail_moved_from();
+  return *pool;
+}
+
+WorldCore& admit_change(WorldHead& head, std::string_view call) {
+  WorldCore& world = core_of(head);
+  if (world.gate >= gate_pass || (world.gate & gate_parallel) != 0) {
+    fail_in(world, call,
+            " is a structural change, which is not allowed during a pass; take Commands& as a "
+            "parameter of the outermost pass and make the change through it");
+  }
+  if ((world.gate & gate_changing) != 0) {
+    fail_in(world, call,
+            " was called by a component's constructor or destructor while the world was "
+            "changing; make the change afterwards");
+  }
+  return world;
+}
+
+WorldCore& admit_between_ticks(WorldHead& head, std::string_view call) {
+  WorldCore& world = core_of(head);
+  if (world.in_tick || (world.gate & ~gate_retired) != 0) {
+    fail_in(world, call,
+            " is not allowed during a pass, a tick or another change; call it after that returns");
+  }
+  return world;
+}
+
+void check_write(const WorldCore& world, const TypeInfo& type, std::uint32_t readers,
+                 bool resource) {
+  if ((world.gate & gate_parallel) != 0) {
+    fail_in(world, "write access to ", type,
+            " through a captured World, in an each that may run on any thread; use Commands&, "
+            "Effects or Out, or ask for <const ",
+            type, "> to read");
+  }
+  if (readers != 0) {
+    fail_in(world, "write access to ", type, " during a pass that only reads it; take ",
+            resource ? "Res<" : "", type, resource ? ">" : "&",
+            " as a parameter, use Commands&, or ask for <const ", type, "> to read");
+  }
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,124 @@
+// A live world: its versioned state, and the caches and guards that are not versioned.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "storage/state.hpp"
+#include "storage/tables.hpp"
+#include "weft/world/commands.hpp"
+#include "weft/world/head.hpp"
+#include "world/edges.hpp"
+
+namespace weft::detail {
+
+/// A cache that a higher layer keeps in a world.
+class Attachment {
+ public:
+  Attachment() = default;
+  Attachment(const Attachment&) = delete;
+  Attachment& operator=(const Attachment&) = delete;
+  virtual void dispose(Pool& pool) noexcept = 0;
+
+ protected:
+  ~Attachment() = default;
+};
+
+struct WorldCore : WorldHead {
+  /// Takes over a reference to the family.
+  explicit WorldCore(Family& family);
+  WorldCore(const WorldCore&) = delete;
+  WorldCore& operator=(const WorldCore&) = delete;
+  ~WorldCore();
+
+  [[nodiscard]] Family& family() const noexcept { return *state.family; }
+
+  /// Makes it if the world has not met the type.
+  Store& store_for(const TypeInfo& type);
+  Store& store_for(const TypeRecord& type);
+
+  /// Starts keeping change stamps for a type.
+  void track(Store& store) noexcept;
+  void note_events(Store& store) noexcept;
+
+  /// For when pages have become shared.
+  void close() noexcept;
+  /// For when tables have gone or what is tracked has changed: drops all that depends on them.
+  void forget_tables() noexcept;
+  void drop_attachments() noexcept;
+
+  /// Where a page goes when write access replaces it.
+  RetiredPages* retire() noexcept {
+    if (!in_tick) gate |= gate_retired;
+    return &retired;
+  }
+  /// References have expired. Within a tick, members may still hold some.
+  void expire_references() noexcept;
+
+  Vector<Store*> stores;
+  Vector<Store*> sparse_stores;  ///< Ordered by name.
+  Vector<Store*> event_stores;
+  Tables tables;
+  Edges edges;
+  RetiredPages retired;
+  std::uint64_t table_epoch = 1;  ///< Grows in `forget_tables`.
+  std::uint64_t next_tape_serial = 1;
+  bool in_tick = false;
+  const TypeInfo* running_system = nullptr;
+  Attachment* query_cache = nullptr;
+  Attachment* schedule_cache = nullptr;
+};
+
+[[noreturn]] void fail_moved_from();
+
+/// Fails for a world that has been moved from.
+inline WorldCore& core_of(WorldHead& head) {
+  if ((load_relaxed(head.gate) & gate_moved) != 0) fail_moved_from();
+  return static_cast<WorldCore&>(head);
+}
+
+/// Fails during a pass, naming `call` and its `Commands` form.
+WorldCore& admit_change(WorldHead& head, std::string_view call);
+
+/// Fails during a pass or a tick.
+WorldCore& admit_between_ticks(WorldHead& head, std::string_view call);
+
+/// Fails if a running pass only reads the type. `readers` is the store's count of such passes.
+void check_write(const WorldCore& world, const TypeInfo& type, std::uint32_t readers,
+                 bool resource);
+
+/// Holds a gate for a scope.
+class GateScope {
+ public:
+  GateScope(WorldHead& world, Gate gate) noexcept : world_(world), bits_(gate & ~world.gate) {
+    world.gate |= bits_;
+  }
+  GateScope(const GateScope&) = delete;
+  GateScope& operator=(const GateScope&) = delete;
+  ~GateScope() { world_.gate &= ~bits_; }
+
+ private:
+  WorldHead& world_;
+  std::uint32_t bits_;
+};
+
+/// Destroys distinct, live entities in order: all of them or none.
+void destroy_many(WorldCore& world, std::span<const Entity> entities);
+
+/// Puts the rows of tables in a new order. `order` has all entities of each, table by table.
+void reorder_rows(WorldCore& world, std::span<const Entity> order);
+
+/// Readies a tape for recording commands.
+inline void begin_commands(WorldCore& world, Tape& tape) noexcept {
+  tape.serial = world.next_tape_serial++;
+  tape.spawns = 0;
+}
+/// Both leave the tape empty, also when a command fails.
+void apply_commands(WorldCore& world, Tape& tape);
+void drop_commands(Tape& tape) noexcept;
+
+/// Moves events to the end of a list, or folds them into its one event.
+void append_events(List& list, const TypeRecord& type, std::byte* events, std::size_t count);
+
+}  // namespace weft::detail
