@@ -1,0 +1,10 @@
+// expect: weft: .* has no default constructor
+// more errors follow with: clang
+#include <weft/weft.hpp>
+
+struct Mass {
+  explicit Mass(float value) : kilograms(value) {}
+  float kilograms;
+};
+
+void mistake(weft::World& world) { world.add<Mass>(world.spawn()); }

@@ -1,0 +1,11 @@
+// expect: weft: a component appears twice
+// more errors follow with: clang
+#include <weft/weft.hpp>
+
+struct Position {
+  float x = 0;
+};
+
+void mistake(weft::World& world) {
+  world.each([](Position&, const Position&) {});
+}

@@ -1,0 +1,17 @@
+// expect: weft: .* take components, not archetypes
+// more errors follow with: clang
+#include <weft/weft.hpp>
+
+struct Position {
+  float x = 0;
+};
+
+struct Velocity {
+  float x = 0;
+};
+
+struct Ship : weft::Archetype<Position, Velocity> {};
+
+void mistake(weft::World& world) {
+  world.each([](weft::Entity, weft::Without<Ship>) {});
+}

@@ -1,0 +1,10 @@
+// expect: weft: an each cannot take World& or Executor&
+#include <weft/weft.hpp>
+
+struct Position {
+  float x = 0;
+};
+
+void mistake(weft::World& world) {
+  world.each([](Position&, weft::World&) {});
+}

@@ -1,0 +1,13 @@
+// expect: weft: an event cannot be unversioned
+#include <weft/weft.hpp>
+
+struct Socket {
+  int descriptor = 0;
+};
+
+template <>
+struct weft::Traits<Socket> {
+  static constexpr auto storage = weft::Storage::unversioned;
+};
+
+void mistake(weft::World& world) { world.emit(Socket{}); }

@@ -1,0 +1,13 @@
+// expect: weft: a component is taken by value
+// more errors follow with: clang
+#include <weft/weft.hpp>
+
+struct Position {
+  float x = 0;
+};
+
+struct Broken {
+  void each(Position) const {}
+};
+
+void mistake(weft::World& world) { weft::Schedule<Broken>().run(world); }

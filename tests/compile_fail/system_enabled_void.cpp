@@ -1,0 +1,11 @@
+// expect: weft: a system's enabled must return bool
+// expect: Broken
+// more errors follow with: clang
+#include <weft/weft.hpp>
+
+struct Broken {
+  void enabled() const {}
+  void start() {}
+};
+
+void mistake(weft::World& world) { weft::Schedule<Broken>().run(world); }
