@@ -186,7 +186,7 @@ inline constexpr bool is_writing_query<Query<Terms...>> = !Shape<Terms...>::sign
 template <class... Terms, class Spelled>
 struct ParameterOf<Query<Terms...>, Spelled> : AnyParameter {
   using Distant = Joined<ComponentList<Terms>...>;
-  static constexpr Term terms[] = {
+  static constexpr Term terms[1] = {
       {Role::query, Access::filter, nullptr,
        Shape<Terms...>::signature.unversioned ? Storage::unversioned : Storage::table, no_slot, 0,
        &Shape<Terms...>::signature}};

@@ -64,7 +64,7 @@ template <class T>
 struct RequiredParameter : ColumnParameter<T> {
   using Component = std::remove_const_t<T>;
   using Value = T&;
-  static constexpr Term terms[] = {term_for<T>(Role::required, access_to<T>)};
+  static constexpr Term terms[1] = {term_for<T>(Role::required, access_to<T>)};
   WEFT_INLINE static T& at(auto* column, std::size_t row, const Scope& /*scope*/) {
     return *ColumnParameter<T>::address(column, row);
   }
@@ -74,7 +74,7 @@ template <class T>
 struct OptionalParameter : ColumnParameter<T> {
   using Component = std::remove_const_t<T>;
   using Value = T*;
-  static constexpr Term terms[] = {term_for<T>(Role::optional, access_to<T>)};
+  static constexpr Term terms[1] = {term_for<T>(Role::optional, access_to<T>)};
   WEFT_INLINE static T* at(auto* column, std::size_t row, const Scope& /*scope*/) {
     return column == nullptr ? nullptr : ColumnParameter<T>::address(column, row);
   }
@@ -84,7 +84,7 @@ template <class Filter, Role Kind, class List>
 struct FilterParameter;
 template <class Filter, Role Kind, class... Ts>
 struct FilterParameter<Filter, Kind, TypeList<Ts...>> : AnyParameter {
-  static constexpr Term terms[] = {term_for<Ts>(Kind)...};
+  static constexpr Term terms[sizeof...(Ts)] = {term_for<Ts>(Kind)...};
   WEFT_INLINE static Filter at(void* /*none*/, std::size_t /*row*/, const Scope& /*scope*/) {
     return {};
   }
@@ -92,13 +92,13 @@ struct FilterParameter<Filter, Kind, TypeList<Ts...>> : AnyParameter {
 template <class Filter, Role Kind>
 struct FilterParameter<Filter, Kind, TypeList<>> : AnyParameter {
   static_assert(Kind != Role::any_of, "weft: AnyOf needs at least one component");
-  static constexpr Term terms[] = {{Role::entity}};
+  static constexpr Term terms[1] = {{Role::entity}};
   static Filter at(void* /*none*/, std::size_t /*row*/, const Scope& /*scope*/) { return {}; }
 };
 
 struct ByValueParameter : AnyParameter {
   static constexpr bool valid = false;
-  static constexpr Term terms[] = {{}};
+  static constexpr Term terms[1] = {{}};
 };
 
 /// `Bare` is the parameter less its reference and const.
@@ -121,7 +121,7 @@ struct ParameterOf<T*, Spelled> : OptionalParameter<T> {};
 template <class Spelled>
 struct ParameterOf<Entity, Spelled> : ColumnParameter<const Entity> {
   using Value = Entity;
-  static constexpr Term terms[] = {{Role::entity, Access::read}};
+  static constexpr Term terms[1] = {{Role::entity, Access::read}};
   WEFT_INLINE static Entity at(auto* column, std::size_t row, const Scope& /*scope*/) {
     return *address(column, row);
   }
@@ -131,7 +131,7 @@ template <class T, class Spelled>
 struct ParameterOf<Mut<T>, Spelled> : ColumnParameter<T> {
   using Component = T;
   using Value = Mut<T>;
-  static constexpr Term terms[] = {term_for<T>(Role::required, Access::on_demand)};
+  static constexpr Term terms[1] = {term_for<T>(Role::required, Access::on_demand)};
   WEFT_INLINE static Mut<T> at(Batch* column, std::size_t row, const Scope& /*scope*/) {
     return {*ColumnParameter<T>::address(column, row), column->written[row]};
   }
@@ -170,7 +170,7 @@ inline constexpr bool is_restriction<Restriction<Spelled>> = true;
 
 template <class T, class Spelled>
 struct ParameterOf<Res<T>, Spelled> : AnyParameter {
-  static constexpr Term terms[] = {term_for<T>(Role::resource, access_to<T>)};
+  static constexpr Term terms[1] = {term_for<T>(Role::resource, access_to<T>)};
   template <bool Gathered>
   WEFT_INLINE static T* open(const Scope& scope, const Word* /*segment*/, Place place) {
     return value_in<T>(scope.stores[place.term]->resource.page);
@@ -194,7 +194,7 @@ WEFT_INLINE const PageMap& values_at_start(const Store& store) noexcept {
 template <class T, class Spelled>
 struct ParameterOf<Lookup<T>, Spelled> : StoreParameter {
   using Distant = TypeList<std::remove_const_t<T>>;
-  static constexpr Term terms[] = {term_for<T>(Role::lookup, Access::read)};
+  static constexpr Term terms[1] = {term_for<T>(Role::lookup, Access::read)};
   WEFT_INLINE static Lookup<T> at(const Store* store, std::size_t /*row*/, const Scope& scope) {
     return {*scope.source.state, store, store == nullptr ? nullptr : &values_at_start(*store)};
   }
@@ -208,7 +208,7 @@ WEFT_INLINE std::span<const E> events_in(const List& list) noexcept {
 
 template <class E, class Spelled>
 struct ParameterOf<In<E>, Spelled> : StoreParameter {
-  static constexpr Term terms[] = {term_for<E>(Role::events_in, Access::read)};
+  static constexpr Term terms[1] = {term_for<E>(Role::events_in, Access::read)};
   WEFT_INLINE static In<E> at(const Store* store, std::size_t /*row*/, const Scope& scope) {
     return In<E>(events_in<E>(scope.within ? store->last_events : store->events));
   }
@@ -216,7 +216,7 @@ struct ParameterOf<In<E>, Spelled> : StoreParameter {
 
 template <class E, class Spelled>
 struct ParameterOf<Delayed<E>, Spelled> : StoreParameter {
-  static constexpr Term terms[] = {term_for<E>(Role::events_delayed, Access::read)};
+  static constexpr Term terms[1] = {term_for<E>(Role::events_delayed, Access::read)};
   WEFT_INLINE static Delayed<E> at(const Store* store, std::size_t /*row*/,
                                    const Scope& /*scope*/) {
     return Delayed<E>(events_in<E>(store->last_events));
@@ -236,13 +236,13 @@ struct TapeParameter : AnyParameter {
 
 template <class Spelled>
 struct ParameterOf<Commands, Spelled> : TapeParameter<Commands> {
-  static constexpr Term terms[] = {{Role::commands}};
+  static constexpr Term terms[1] = {{Role::commands}};
 };
 
 template <class E, class Spelled>
 struct ParameterOf<Out<E>, Spelled> : TapeParameter<Out<E>> {
   static_assert(!is_unversioned<E>, "weft: an event cannot be unversioned");
-  static constexpr Term terms[] = {term_for<E>(Role::events_out)};
+  static constexpr Term terms[1] = {term_for<E>(Role::events_out)};
 };
 
 template <class T, class Effect = typename Effects<T>::Effect>
@@ -262,13 +262,13 @@ inline constexpr EffectInfo effect_info{
 
 template <class T, class Spelled>
 struct ParameterOf<Effects<T>, Spelled> : TapeParameter<Effects<T>> {
-  static constexpr Term terms[] = {{Role::effects, Access::filter, &type_info<T>, storage_of<T>,
-                                    no_slot, 0, nullptr, &effect_info<T>}};
+  static constexpr Term terms[1] = {{Role::effects, Access::filter, &type_info<T>, storage_of<T>,
+                                     no_slot, 0, nullptr, &effect_info<T>}};
 };
 
 template <class Spelled>
 struct ParameterOf<Tick, Spelled> : AnyParameter {
-  static constexpr Term terms[] = {{}};
+  static constexpr Term terms[1] = {{}};
   WEFT_INLINE static Tick at(void* /*none*/, std::size_t /*row*/, const Scope& scope) {
     return {scope.source.state->tick};
   }
@@ -277,7 +277,7 @@ struct ParameterOf<Tick, Spelled> : AnyParameter {
 template <class Spelled>
 struct ParameterOf<Random, Spelled> : ColumnParameter<const Entity> {
   static constexpr bool carries_data = false;
-  static constexpr Term terms[] = {{Role::random, Access::read}};
+  static constexpr Term terms[1] = {{Role::random, Access::read}};
   WEFT_INLINE static Random at(auto* column, std::size_t row, const Scope& scope) {
     const State& state = *scope.source.state;
     return Random(mix(mix(mix(~state.seed) + state.tick) + scope.place) ^
@@ -287,7 +287,7 @@ struct ParameterOf<Random, Spelled> : ColumnParameter<const Entity> {
 
 template <class Spelled>
 struct ParameterOf<World, Spelled> : AnyParameter {
-  static constexpr Term terms[] = {{Role::world}};
+  static constexpr Term terms[1] = {{Role::world}};
   static World& at(void* /*none*/, std::size_t /*row*/, const Scope& scope) {
     return *scope.source.world->owner;
   }
@@ -295,7 +295,7 @@ struct ParameterOf<World, Spelled> : AnyParameter {
 
 template <class Spelled>
 struct ParameterOf<Executor, Spelled> : AnyParameter {
-  static constexpr Term terms[] = {{Role::executor}};
+  static constexpr Term terms[1] = {{Role::executor}};
   static Executor& at(void* /*none*/, std::size_t /*row*/, const Scope& scope) {
     return *scope.executor;
   }

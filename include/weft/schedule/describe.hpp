@@ -94,7 +94,7 @@ constexpr MemberInfo describe_member() noexcept {
 }
 
 template <class... Ss>
-inline constexpr const TypeName* name_list[] = {&type_name<Ss>..., nullptr};
+inline constexpr const TypeName* name_list[sizeof...(Ss) + 1] = {&type_name<Ss>..., nullptr};
 
 template <class... Ss>
 constexpr std::span<const TypeName* const> names_of(TypeList<Ss...> /*systems*/) noexcept {
@@ -151,15 +151,15 @@ template <class Conditions>
 struct ConditionList;
 template <auto... Values>
 struct ConditionList<TypeList<Equals<Values>...>> {
-  static constexpr Condition all[] = {{&type_info<decltype(Values)>, &resource_equals<Values>}...,
-                                      {}};
+  static constexpr Condition all[sizeof...(Values) + 1] = {
+      {&type_info<decltype(Values)>, &resource_equals<Values>}..., {}};
 };
 
 template <class Placements>
 struct EntryList;
 template <class... Ss, class... Conditions>
 struct EntryList<TypeList<Placed<Ss, Conditions>...>> {
-  static constexpr Entry all[] = {
+  static constexpr Entry all[sizeof...(Ss) + 1] = {
       {&system_info<Ss>, {ConditionList<Conditions>::all, Conditions::size}}..., {}};
   static constexpr std::span<const Entry> entries{all, sizeof...(Ss)};
 };

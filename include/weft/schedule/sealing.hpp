@@ -106,12 +106,12 @@ template <class S, class All, class Events, class Predecessors, class Successors
 struct EdgesOf;
 template <class S, class All, class Events, class... Ps, class... Ss, class... Rs, class... Es>
 struct EdgesOf<S, All, Events, TypeList<Ps...>, TypeList<Ss...>, TypeList<Rs...>, TypeList<Es...>> {
-  static constexpr std::size_t before[] = {node_of<Ps, All>..., node_of<Rs, Events, All::size>...,
-                                           0};
-  static constexpr std::size_t after[] = {node_of<Ss, All>..., node_of<Es, Events, All::size>...,
-                                          0};
   static constexpr std::size_t before_count = sizeof...(Ps) + sizeof...(Rs);
   static constexpr std::size_t after_count = sizeof...(Ss) + sizeof...(Es);
+  static constexpr std::size_t before[before_count + 1] = {node_of<Ps, All>...,
+                                                           node_of<Rs, Events, All::size>..., 0};
+  static constexpr std::size_t after[after_count + 1] = {node_of<Ss, All>...,
+                                                         node_of<Es, Events, All::size>..., 0};
 
   template <class G>
   static constexpr bool add_to(G& graph) noexcept {

@@ -29,7 +29,7 @@ struct Bundle {
 using Values = std::initializer_list<void*>;
 
 template <class... Ts>
-inline constexpr const TypeInfo* bundle_types[] = {&type_info<Ts>..., nullptr};
+inline constexpr const TypeInfo* bundle_types[sizeof...(Ts) + 1] = {&type_info<Ts>..., nullptr};
 
 template <class... Ts>
 constexpr Bundle describe_bundle() noexcept {
