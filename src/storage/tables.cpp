@@ -105,6 +105,8 @@ void Tables::point_at_tail(OpenTable& table) noexcept {
 
 void Tables::open(OpenTable& table) {
   if (table.record != &closed_) return;
+  // Here, so that taking back rows of an open table never allocates.
+  if (owned_.size() < state_.chunks.size) owned_.resize(state_.chunks.size);
   reserve(state_.tables, state_.family->table_element, state_.tables.size);
   Table& record = state_.tables.as<Table>()[table.index];
   if (record.last_chunk != none) own_pages(table, record.last_chunk);
@@ -114,7 +116,6 @@ void Tables::open(OpenTable& table) {
 }
 
 OpenTable& Tables::own_shared_chunk(std::uint32_t chunk) {
-  if (chunk >= owned_.size()) owned_.resize(state_.chunks.size);
   OpenTable& table = handle(chunk_at(state_, chunk).table);
   open(table);
   own_pages(table, chunk);
