@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -318,8 +319,9 @@ void expect_property(int cases, int most_steps, const std::function<void()>& pro
     parameters = rc::detail::configuration().testParams;
   }
   const Census census;
-  const auto result =
-      rc::detail::checkTestable([&] { property(); }, rc::detail::TestMetadata{}, parameters);
+  rc::detail::TestListenerAdapter silent;
+  const auto result = rc::detail::checkProperty(rc::detail::toProperty([&] { property(); }), {},
+                                                parameters, silent, {});
   std::ostringstream report;
   rc::detail::printResultMessage(result, report);
   EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << report.str();

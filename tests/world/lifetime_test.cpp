@@ -112,6 +112,30 @@ TEST(Resource, OutlivesEveryComponentAsTheWorldDies) {
   EXPECT_EQ(seen, (std::vector{4, 4, 4}));
 }
 
+struct Rest {
+  void each(Health& health) const { ++health.value; }
+};
+
+TEST(Input, BecomesTheLastTicksEventsAndIsVersioned) {
+  World world;
+  Schedule<Rest> schedule;
+  world.emit(Gravity{1});
+  const Snapshot waiting = world.snapshot();
+  world.emit(Gravity{2});
+  EXPECT_TRUE(world.last_events<Gravity>().empty());
+  schedule.run(world);
+  const Snapshot ticked = world.snapshot();
+
+  world.restore(waiting);
+  EXPECT_EQ(world.tick_count(), 0U);
+  schedule.run(world);
+  ASSERT_EQ(world.last_events<Gravity>().size(), 1U);
+  EXPECT_EQ(world.last_events<Gravity>()[0].value, 1);
+  EXPECT_EQ(ticked.tick_count(), 1U);
+  ASSERT_EQ(ticked.last_events<Gravity>().size(), 2U);
+  EXPECT_EQ(ticked.last_events<Gravity>()[1].value, 2);
+}
+
 TEST(WorldMove, CarriesEverythingAndFreesWhatItReplaces) {
   const Census census;
   World first;
