@@ -1,0 +1,12 @@
+# cmake --install gives a package that still works after it is moved.
+
+include(${CMAKE_CURRENT_LIST_DIR}/common.cmake)
+
+run(${CMAKE_COMMAND} --install ${WORK}/without_tests/build --prefix ${here}/installed)
+file(RENAME ${here}/installed ${here}/moved)
+check_installed(${here}/moved)
+
+if(WITH_TBB)
+  build_project(${consumer} tbb -DCMAKE_PREFIX_PATH=${here}/moved -DUSE_TBB=ON)
+  run(${here}/tbb/consumer)
+endif()
