@@ -1,11 +1,14 @@
 # Each NAME.cpp is a program, and NAME.out is exactly what it prints.
 
+add_custom_target(weft_examples_test)
+
 weft_glob(sources *.cpp)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_executable(weft_example_${name} ${source})
   set_target_properties(weft_example_${name} PROPERTIES OUTPUT_NAME ${name})
   target_link_libraries(weft_example_${name} PRIVATE weft::core weft_warnings)
+  add_dependencies(weft_examples_test weft_example_${name})
 
   if(WEFT_BUILD_TESTS)
     add_test(NAME examples.${name} COMMAND ${CMAKE_COMMAND}
