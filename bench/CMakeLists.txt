@@ -1,0 +1,49 @@
+find_package(benchmark CONFIG QUIET)
+find_package(EnTT 3.16 CONFIG QUIET HINTS ${PROJECT_SOURCE_DIR}/.deps/entt)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  weft_leave_out("the benchmarks" "Linux's /proc")
+  return()
+elseif(NOT benchmark_FOUND)
+  weft_leave_out("the benchmarks" "Google Benchmark")
+  return()
+elseif(NOT EnTT_FOUND)
+  weft_leave_out("the benchmarks" "EnTT 3.16")
+  return()
+endif()
+
+# Every side gets the same flags. NDEBUG turns EnTT's assertions off; Weft's checks stay on.
+add_library(weft_bench_options INTERFACE)
+target_compile_options(weft_bench_options INTERFACE -O3 -ffp-contract=off)
+target_compile_definitions(weft_bench_options INTERFACE NDEBUG)
+target_include_directories(weft_bench_options INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(weft_bench_options INTERFACE weft_warnings)
+
+weft_glob(side_sources sides/*.cpp)
+add_library(weft_bench_sides STATIC workload.cpp ${side_sources})
+target_link_libraries(weft_bench_sides PUBLIC weft_bench_options PRIVATE weft::core EnTT::EnTT)
+
+add_executable(weft-bench-memory external/memory_probe.cpp)
+target_link_libraries(weft-bench-memory PRIVATE weft_bench_sides)
+
+add_executable(weft-bench-weft-program programs/weft_program.cpp)
+target_link_libraries(weft-bench-weft-program PRIVATE weft::core weft_warnings)
+add_executable(weft-bench-entt-program programs/entt_program.cpp)
+target_link_libraries(weft-bench-entt-program PRIVATE EnTT::EnTT weft_warnings)
+
+set(generated_directory ${CMAKE_CURRENT_BINARY_DIR}/generated/$<CONFIG>)
+configure_file(external/build_paths.hpp.in build_paths.hpp.in @ONLY)
+file(GENERATE OUTPUT ${generated_directory}/build_paths.hpp
+  INPUT ${CMAKE_CURRENT_BINARY_DIR}/build_paths.hpp.in)
+
+add_executable(weft-bench
+  main.cpp rows.cpp
+  harness/report.cpp harness/runner.cpp
+  external/compile.cpp external/memory.cpp external/process.cpp)
+target_include_directories(weft-bench PRIVATE ${generated_directory})
+target_link_libraries(weft-bench PRIVATE weft_bench_sides benchmark::benchmark)
+set_target_properties(weft-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(weft-bench weft-bench-memory weft-bench-weft-program weft-bench-entt-program)
+
+# Only that the sides agree: timings on a shared machine prove nothing.
+add_test(NAME bench.checksums COMMAND weft-bench --quick --filter "move/16k|tables|frame/64|empty")
+set_tests_properties(bench.checksums PROPERTIES LABELS bench)

@@ -1,0 +1,210 @@
+// To add a row, write a `Trial` for each side under sides/ and list it here.
+
+#include "rows.hpp"
+
+#include <cstddef>
+#include <string>
+#include <utility>
+
+#include "external/external.hpp"
+#include "sides/arrays_side.hpp"
+#include "sides/entt_side.hpp"
+#include "sides/weft_side.hpp"
+#include "workload.hpp"
+
+namespace bench {
+namespace {
+
+using entt_side::Iteration;
+using weft_side::Plan;
+
+constexpr std::size_t million = 1'000'000;
+constexpr Unit microseconds{"us", 1e6};
+
+Unit nanoseconds_each(std::size_t entities) {
+  return {"ns/entity", 1e9 / static_cast<double>(entities)};
+}
+
+template <class Make, class... Arguments>
+Side side(const char* library, const char* form, Make make, Arguments... arguments) {
+  return {library, form, [=] { return make(arguments...); }};
+}
+
+Row move_row(std::string name, std::size_t count, int steps) {
+  return {.name = std::move(name),
+          .unit = nanoseconds_each(count),
+          .steps = steps,
+          .repetitions = 21,
+          .sides = {side(weft_library, "schedule", weft_side::move, count),
+                    side(entt_library, "view", entt_side::move, count, Iteration::views),
+                    side(entt_library, "group", entt_side::move, count, Iteration::owning_groups),
+                    side(arrays_library, "loop", arrays_side::move, count, std::size_t{1})},
+          .targets = {Target::cost(1.1, arrays_library)}};
+}
+
+Row fragmented_move_row() {
+  constexpr std::size_t count = 100 * fragment_count;
+  return {.name = "move/1024-tables",
+          .unit = nanoseconds_each(count),
+          .steps = 100,
+          .repetitions = 21,
+          .sides = {side(weft_library, "schedule", weft_side::move_fragmented, count),
+                    side(entt_library, "view", entt_side::move_fragmented, count, Iteration::views),
+                    side(entt_library, "group", entt_side::move_fragmented, count,
+                         Iteration::owning_groups),
+                    side(arrays_library, "loops", arrays_side::move, count, fragment_count)},
+          .targets = {Target::speedup(1.9, entt_library)}};
+}
+
+Row frame_row(std::string name, std::size_t count, Plan plan, int steps,
+              std::vector<Target> targets) {
+  return {.name = std::move(name),
+          .unit = nanoseconds_each(count),
+          .steps = steps,
+          .sides = {side(weft_library, "schedule", weft_side::frame, count, plan),
+                    side(entt_library, "views", entt_side::frame, count, Iteration::views),
+                    side(entt_library, "groups", entt_side::frame, count, Iteration::owning_groups),
+                    side(arrays_library, "loops", arrays_side::frame, count)},
+          .targets = std::move(targets)};
+}
+
+void add_pass_rows(std::vector<Row>& rows) {
+  rows.push_back(move_row("move/1m", million, 15));
+  rows.push_back(move_row("move/16k", 16'384, 800));
+  rows.push_back(fragmented_move_row());
+
+  const Target small_frame = Target::speedup(1.5, entt_library);
+  rows.push_back(frame_row("frame/64", 64, Plan::standard, 40'000, {small_frame}));
+  rows.push_back(frame_row("frame/64-pool", 64, Plan::with_pool, 40'000, {small_frame}));
+
+  Row frame = frame_row("frame/1m", million, Plan::standard, 6,
+                        {Target::speedup(1.2, arrays_library), Target::speedup(4, entt_library)});
+  // These two show what each optimisation gains, and count towards no target.
+  frame.sides.push_back(side("Weft detuned", "unfused", weft_side::frame, million, Plan::unfused));
+  frame.sides.push_back(
+      side("Weft detuned", "no AVX2", weft_side::frame, million, Plan::narrow_vectors));
+  rows.push_back(std::move(frame));
+
+  rows.push_back(frame_row("frame/10m", 10 * million, Plan::standard, 1,
+                           {Target::speedup(1.4, arrays_library)}));
+}
+
+void add_entity_rows(std::vector<Row>& rows) {
+  rows.push_back({.name = "spawn/single",
+                  .unit = nanoseconds_each(million),
+                  .method = Method::staged,
+                  .steps = 2,
+                  .sides = {side(weft_library, "spawn", weft_side::spawn_singly, million),
+                            side(entt_library, "emplace", entt_side::spawn_singly, million)},
+                  .targets = {Target::speedup(2.5, entt_library)}});
+  rows.push_back({.name = "spawn/many",
+                  .unit = nanoseconds_each(million),
+                  .method = Method::staged,
+                  .steps = 2,
+                  .sides = {side(weft_library, "spawn_many", weft_side::spawn_in_bulk, million),
+                            side(entt_library, "insert", entt_side::spawn_in_bulk, million)},
+                  .targets = {Target::speedup(10, entt_library)}});
+  rows.push_back({.name = "destroy/random",
+                  .unit = nanoseconds_each(million - survivor_count),
+                  .method = Method::staged,
+                  .repetitions = 9,
+                  .sides = {side(weft_library, "destroy", weft_side::destroy, million),
+                            side(entt_library, "destroy", entt_side::destroy, million)},
+                  .targets = {Target::speedup(2.5, entt_library)}});
+
+  const Side entt_read = side(entt_library, "storage get", entt_side::read_singly, million);
+  rows.push_back(
+      {.name = "read/single",
+       .unit = nanoseconds_each(million),
+       .steps = 4,
+       .sides = {side(weft_library, "lookup", weft_side::read_singly, million), entt_read},
+       .targets = {Target::cost(1.5, entt_library)}});
+  rows.push_back(
+      {.name = "read/batch",
+       .unit = nanoseconds_each(million),
+       .steps = 4,
+       .sides = {side(weft_library, "find_many", weft_side::read_in_batches, million), entt_read},
+       .targets = {Target::speedup(1, entt_library)}});
+
+  const Side entt_toggle = side(entt_library, "storage", entt_side::add_and_remove, million);
+  rows.push_back(
+      {.name = "add-remove/table",
+       .unit = nanoseconds_each(million),
+       .sides = {side(weft_library, "table", weft_side::add_and_remove, million), entt_toggle},
+       .targets = {Target::cost(2.5, entt_library)}});
+  rows.push_back({.name = "add-remove/sparse",
+                  .unit = nanoseconds_each(million),
+                  .sides = {side(weft_library, "sparse", weft_side::add_and_remove_sparse, million),
+                            entt_toggle},
+                  .targets = {Target::speedup(1.2, entt_library)}});
+}
+
+void add_snapshot_rows(std::vector<Row>& rows) {
+  rows.push_back({.name = "snapshot/take",
+                  .unit = microseconds,
+                  .method = Method::staged,
+                  .steps = 8,
+                  .sides = {side(weft_library, "snapshot", weft_side::snapshot, million),
+                            side(entt_library, "snapshot", entt_side::snapshot, million)},
+                  .targets = {Target::speedup(500, entt_library)}});
+  rows.push_back({.name = "snapshot/restore",
+                  .unit = microseconds,
+                  .method = Method::staged,
+                  .steps = 4,
+                  .sides = {side(weft_library, "restore", weft_side::restore, million),
+                            side(entt_library, "snapshot_loader", entt_side::restore, million)},
+                  .targets = {Target::speedup(500, entt_library)}});
+  constexpr const char* move_alone = "move alone";
+  rows.push_back({.name = "snapshot/history",
+                  .unit = nanoseconds_each(million),
+                  .steps = 16,
+                  .sides = {side(weft_library, "last 8", weft_side::move_with_history, million),
+                            side(entt_library, "last 8", entt_side::move_with_history, million),
+                            side(move_alone, "Weft", weft_side::move, million)},
+                  .targets = {Target::cost(3, move_alone)}});
+}
+
+void add_external_rows(std::vector<Row>& rows) {
+  rows.push_back(
+      {.name = "memory/entity",
+       .unit = {"bytes", 1.0 / million},
+       .method = Method::gauged,
+       .repetitions = 3,
+       .sides = {side(weft_library, "resident", external::resident_bytes, "weft", million),
+                 side(entt_library, "resident", external::resident_bytes, "entt", million)},
+       .targets = {Target::limit(46)}});
+  constexpr std::size_t worlds = 1000;
+  rows.push_back(
+      {.name = "memory/empty-world",
+       .unit = {"KiB", 1.0 / 1024 / worlds},
+       .method = Method::gauged,
+       .repetitions = 3,
+       .sides = {side(weft_library, "mapped", external::mapped_bytes_of_empty, "weft", worlds),
+                 side(entt_library, "mapped", external::mapped_bytes_of_empty, "entt", worlds)},
+       .targets = {Target::limit(16)}});
+
+  using external::Program;
+  rows.push_back(
+      {.name = "compile/ten-lines",
+       .unit = {"s", 1},
+       .method = Method::staged,
+       .repetitions = 3,
+       .sides = {side(weft_library, "weft.hpp", external::compile, Program::weft),
+                 side(entt_library, "registry.hpp", external::compile,
+                      Program::entt_registry_header),
+                 side(entt_library, "entt.hpp", external::compile, Program::entt_whole_header)},
+       .targets = {Target::speedup(2.5, entt_library)}});
+}
+
+}  // namespace
+
+std::vector<Row> all_rows() {
+  std::vector<Row> rows;
+  add_pass_rows(rows);
+  add_entity_rows(rows);
+  add_snapshot_rows(rows);
+  add_external_rows(rows);
+  return rows;
+}
+
+}  // namespace bench
