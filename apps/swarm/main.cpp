@@ -1,0 +1,82 @@
+#include <cstddef>
+#include <exception>
+#include <iomanip>
+#include <iostream>
+#include <memory>
+#include <new>
+#include <variant>
+
+#include "loops.hpp"
+#include "options.hpp"
+#include "screenshot.hpp"
+#include "simulation.hpp"
+#include "window.hpp"
+
+namespace swarm {
+namespace {
+
+/// Null when there is no display.
+std::unique_ptr<Window> open_window() {
+  try {
+    return std::make_unique<Window>();
+  } catch (const NoDisplay& reason) {
+    std::cout << "no display (" << reason.what() << "): running headless\n";
+    return nullptr;
+  }
+}
+
+double mebibytes(std::size_t bytes) { return static_cast<double>(bytes) / (1024 * 1024); }
+
+void print_summary(Simulation& simulation) {
+  const weft::Stats stats = simulation.world().stats();
+  std::cout << std::fixed << std::setprecision(3) << "ticks " << simulation.world().tick_count()
+            << ", " << simulation.milliseconds_a_tick() << " ms a tick\n"
+            << std::setprecision(1) << "memory " << mebibytes(stats.bytes_used) << " MiB used, "
+            << mebibytes(stats.bytes_reserved) << " MiB reserved\n"
+            << "state " << std::hex << std::setfill('0') << std::setw(16) << simulation.digest()
+            << '\n';
+}
+
+void run(const Options& options) {
+  if (options.screenshot) {
+    check_writable(*options.screenshot);
+  }
+  const std::unique_ptr<Window> window = options.headless ? nullptr : open_window();
+  std::cout << "scene " << options.scene << ", entities " << options.entities << ", threads "
+            << options.threads << ", seed " << options.seed << '\n'
+            << std::flush;
+
+  Simulation simulation(options);
+  if (window) {
+    run_in_window(simulation, *window, options);
+  } else {
+    run_headless(simulation, options.ticks.value_or(default_headless_ticks));
+  }
+
+  if (options.screenshot) {
+    Canvas canvas;
+    simulation.draw(canvas);
+    save_png(canvas, *options.screenshot);
+    std::cout << "saved " << *options.screenshot << '\n';
+  }
+  print_summary(simulation);
+}
+
+}  // namespace
+}  // namespace swarm
+
+int main(int argc, char** argv) {
+  try {
+    const std::variant<swarm::Options, int> parsed = swarm::parse_options(argc, argv);
+    if (const int* status = std::get_if<int>(&parsed)) {
+      return *status;
+    }
+    swarm::run(std::get<swarm::Options>(parsed));
+    return 0;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "weft-swarm: out of memory; try fewer --entities or a smaller --history\n";
+  } catch (const std::exception& error) {
+    std::cerr << "weft-swarm: " << error.what() << '\n';
+  }
+  return 1;
+}

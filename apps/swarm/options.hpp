@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+
+namespace swarm {
+
+inline constexpr std::uint64_t default_headless_ticks = 600;
+
+struct Options {
+  std::string scene;
+  bool headless = false;
+  std::size_t entities = 1'000'000;
+  std::optional<std::uint64_t> ticks;
+  std::size_t threads = 1;
+  std::uint64_t seed = 1;
+  std::size_t history_mebibytes = 1024;
+  std::optional<std::string> screenshot;
+};
+
+/// Gives the options, or the status to exit with once the help or an error has been printed.
+std::variant<Options, int> parse_options(int argc, const char* const* argv);
+
+}  // namespace swarm

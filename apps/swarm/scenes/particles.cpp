@@ -1,0 +1,62 @@
+#include "scenes/particles.hpp"
+
+#include <cmath>
+
+#include "digest.hpp"
+#include "random.hpp"
+#include "scenes/particle_painter.hpp"
+#include "scenes/particle_systems.hpp"
+
+namespace swarm::particles {
+namespace {
+
+class Particles final : public Scene {
+ public:
+  void populate(weft::World& world, std::size_t entities, std::uint64_t seed) override {
+    world.set_resource(Rotation{});
+    RandomStream seeds(scramble(seed));
+    for (std::size_t i = 0; i < entities; ++i) {
+      spawn_spark(world, spark_in_flight(seeds.bits()));
+    }
+  }
+
+  void tick(weft::World& world, weft::Executor& executor) override {
+    float& turns = world.resource<Rotation>().turns;
+    turns += turns_a_second * time_step;
+    turns -= std::floor(turns);
+    schedule_.run(world, executor);
+  }
+
+  void draw(const weft::World& world, Canvas& canvas) override {
+    world.each(
+        [&](const Position& position, const Age& age, const Origin& origin, const Health* health) {
+          painter_.paint(canvas, position, age, origin, health);
+        });
+    // Fewer sparks shine brighter, so that any number makes a picture.
+    canvas.develop(0.4F * std::pow(1e6F / static_cast<float>(world.size()), 0.8F));
+  }
+
+  std::uint64_t digest(const weft::World& world) override {
+    Digest digest;
+    digest.add(world.resource<Rotation>());
+    world.each([&](weft::Entity entity, const Position& position, const Velocity& velocity,
+                   const Acceleration& acceleration, const Age& age, const Origin& origin) {
+      digest.add(entity.bits(), position, velocity, acceleration, age, origin);
+    });
+    world.each([&](weft::Entity entity, const Health& health, const Damage& damage) {
+      digest.add(entity.bits(), health, damage);
+    });
+    return digest.value();
+  }
+
+ private:
+  Schedule schedule_;
+  Painter painter_;
+};
+
+}  // namespace
+}  // namespace swarm::particles
+
+std::unique_ptr<swarm::Scene> swarm::make_particles() {
+  return std::make_unique<particles::Particles>();
+}
