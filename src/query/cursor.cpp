@@ -38,7 +38,10 @@ void Cursor::close() noexcept {
 }
 
 bool Cursor::refill() {
-  if (rest_.rows == 0) rest_ = next_span(pass_, walk_);
+  if (rest_.rows != 0) return true;
+  do {
+    rest_ = next_span(pass_, walk_);
+  } while (rest_.rows != 0 && pass_.since != 0 && is_untouched(pass_, rest_));
   return rest_.rows != 0;
 }
 

@@ -32,13 +32,16 @@ void count_pass(const Pass& pass, std::uint32_t step) noexcept {
     const Term& term = signature.data[i];
     Store* store = pass.stores[i];
     if (store == nullptr || term.access != Access::read) continue;
-    if (term.of_row()) add_to(pass, store->readers, step);
+    if (term.of_row() || (term.role == Role::lookup && !writes(pass, store))) {
+      add_to(pass, store->readers, step);
+    }
     if (term.role == Role::resource) add_to(pass, store->observers, step);
   }
-  if (!signature.has(Role::lookup) && !signature.has(Role::query)) return;
+  // Only then are the stores of an inner query sure to exist at both ends of the pass.
+  if (!signature.has(Role::query) || writable_world(pass) == nullptr) return;
   for_each_distant(signature, [&](const Term& term) {
     Store* store = find_store(*pass.source.state, *term.type);
-    if (store != nullptr && !writes(pass, store)) add_to(pass, store->readers, step);
+    if (term.of_row() && !writes(pass, store)) add_to(pass, store->readers, step);
   });
 }
 
@@ -92,6 +95,7 @@ Pass bind(const Source& source, const Signature& signature, Store** stores) {
     for_each_distant(signature, [&](const Term& term) { world->store_for(*term.type); });
   }
   pass.clock = source.state->clock;
+  pass.since = source.since;
   return pass;
 }
 

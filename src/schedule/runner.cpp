@@ -198,7 +198,7 @@ void Runner::run_passes(const TickContext& tick, BoundStage& stage, std::size_t 
   if (active == 0) return;
   for (Sweep* sweep : stage.live) sweep->prepare(threads);
 
-  world_.state.clock = only->clock(tick, 1);
+  world_.state.clock = only->clock(tick, member_each);
   world_.running_system = active == 1 ? only->system().info->type : nullptr;
   if (only->system().info->any_thread) world_.gate |= gate_parallel;
   dispatch(tick, stage, threads, visits);
@@ -207,7 +207,7 @@ void Runner::run_passes(const TickContext& tick, BoundStage& stage, std::size_t 
 }
 
 void Runner::apply_effects(const TickContext& tick, Turn& turn) {
-  world_.state.clock = turn.clock(tick, 2);
+  world_.state.clock = turn.clock(tick, member_finish) + 1;
   for (const BoundEffect& effect : effects_) {
     if (effect.last != &turn) continue;
     const std::int64_t start = tick.recorder ? now() : 0;

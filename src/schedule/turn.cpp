@@ -23,6 +23,15 @@ const Word* no_row() noexcept {
   return segment.data();
 }
 
+/// Calls `visit` with each type whose changes a signature, or a query in it, filters on.
+template <class Visit>
+void for_each_filtered(const Signature& signature, const Visit& visit) {
+  for (const Term& term : signature.terms()) {
+    if (term.role == Role::added || term.role == Role::changed) visit(*term.type);
+    if (term.role == Role::query) for_each_filtered(*term.nested, visit);
+  }
+}
+
 bool is_simple(const PlannedSystem& system) noexcept {
   const SystemInfo& info = *system.info;
   bool simple = system.shared() && info.type->tag && info.every == 1 && info.budget == 0 &&
@@ -57,8 +66,7 @@ Turn::Turn(WorldCore& world, const PlannedSystem& system, std::uint32_t place)
     step.scope.function = tag_bytes;
     step.scope.place = place * static_cast<std::uint32_t>(member_count) + member + 1;
     if (!signature->per_row) step.scope.source.mode = Source::Mode::exclusive;
-    filters_changes_ =
-        filters_changes_ || signature->has(Role::added) || signature->has(Role::changed);
+    for_each_filtered(*signature, [&](const TypeInfo& /*type*/) { filters_changes_ = true; });
   }
   undo.dismiss();
 }
@@ -102,6 +110,17 @@ bool Turn::is_due(const TickContext& tick, std::span<Turn* const> all) const noe
          });
 }
 
+void Turn::track_filtered(WorldCore& world, Member member) const {
+  if (!filters_changes_) return;
+  for_each_filtered(*system_.signature(member),
+                    [&](const TypeInfo& type) { world.track(world.store_for(type)); });
+}
+
+void Turn::leave(const TickContext& tick, Member member) noexcept {
+  if (filters_changes_) store_.system.last_calls[member] = clock(tick, member);
+  tick.world.state.clock = clock(tick, member) + 1;
+}
+
 /// Finds the state and checks the resources.
 Step& Turn::enter(const TickContext& tick, Member member) {
   const TypeInfo& type = *system_.info->type;
@@ -122,11 +141,14 @@ Step& Turn::enter(const TickContext& tick, Member member) {
   }
   step.scope.executor = &tick.executor;
   step.scope.within = tick.within;
+  step.scope.source.since = store_.system.last_calls[member];
   return step;
 }
 
 /// The same for a call with no rows, which has one set of tapes.
 Step& Turn::enter_alone(const TickContext& tick, Member member) {
+  tick.world.state.clock = clock(tick, member);
+  track_filtered(tick.world, member);
   Step& step = enter(tick, member);
   if (step.tapes_per_task != 0) step.ready_tapes(1);
   step.scope.tapes = step.tapes.data();
@@ -138,6 +160,7 @@ bool Turn::call(const TickContext& tick, Member member, void* reduction) {
   const std::int64_t start = tick.recorder ? now() : 0;
   Step& step = enter_alone(tick, member);
   const bool answer = system_.info->members[member].call(step.scope, no_row(), reduction);
+  leave(tick, member);
   if (step.tapes_per_task != 0) deliver(tick.world, step, tick.within);
   if (tick.recorder) {
     meter_.time += now() - start;
@@ -147,7 +170,6 @@ bool Turn::call(const TickContext& tick, Member member, void* reduction) {
 }
 
 void Turn::open_in_full(const TickContext& tick, std::span<Turn* const> all) {
-  tick.world.state.clock = clock(tick, 0);
   ran_ = is_due(tick, all) && call(tick, member_enabled);
   if (ran_ && steps_[member_init] != nullptr && !store_.system.initialised) {
     call(tick, member_init);
@@ -158,17 +180,14 @@ void Turn::open_in_full(const TickContext& tick, std::span<Turn* const> all) {
   if (each == nullptr) return;
   each->active = passes;
   // Now, because starting to track a type drops what the stage's other passes have looked up.
-  for (std::uint32_t i = 0; passes && filters_changes_ && i < each->pass.signature->size; ++i) {
-    const Role role = each->pass.signature->data[i].role;
-    if (role == Role::added || role == Role::changed) tick.world.track(*each->stores[i]);
-  }
+  if (passes) track_filtered(tick.world, member_each);
 }
 
 const Vector<Span>* Turn::ready_pass_in_full(const TickContext& tick) {
   Pass& pass = enter(tick, member_each).pass;
   const std::size_t budget = system_.info->budget;
-  if (filters_changes_) {
-    pass.since = budget == 0 ? store_.system.last_pass : 0;
+  if (pass.signature->filters_changes()) {
+    pass.since = budget == 0 ? store_.system.last_calls[member_each] : 0;
     pass.seen = budget == 0 ? nullptr : &store_;
   }
   if (pass.signature->pins) pin(pass, true);
@@ -188,7 +207,7 @@ void Turn::run_once(const TickContext& tick) {
   const std::int64_t start = tick.recorder ? now() : 0;
   Step& step = enter_alone(tick, member_each);
   const Signature& signature = *step.pass.signature;
-  tick.world.state.clock = clock(tick, 1);
+
   // With World& or a Query of its own it is like `start`; otherwise it is a pass.
   if (!signature.has(Role::world) && !signature.has(Role::query)) guarded_ = raise_guard(step.pass);
   std::optional<GateScope> read_only;
@@ -199,14 +218,13 @@ void Turn::run_once(const TickContext& tick) {
 }
 
 void Turn::close_in_full(const TickContext& tick) {
-  tick.world.state.clock = clock(tick, 2);
   tick.world.running_system = system_.info->type;
   const ReductionInfo& reduction = system_.info->reduction;
   void* result = nullptr;
   if (in_pass()) {
     const std::int64_t start = tick.recorder ? now() : 0;
     Step& step = *steps_[member_each];
-    if (filters_changes_) store_.system.last_pass = step.pass.clock;
+    leave(tick, member_each);
     if (step.pass.seen != nullptr) mark_seen(step.pass, store_, chosen_);
     if (reduction.fold != nullptr) result = fold_results(step, reduction);
     if (step.pass.signature->tapes != 0) deliver(tick.world, step, tick.within);

@@ -19,8 +19,10 @@ struct TickContext {
   bool within;
 };
 
-/// The clock has three values for each system, so that stamps do not depend on the plan.
-inline constexpr std::uint64_t clocks_per_turn = 3;
+/// Each member has a value of the clock for its own writes and one for those of its outputs, so
+/// that stamps do not depend on the plan.
+inline constexpr std::uint64_t clocks_per_turn = 2 * member_count;
+static_assert(sizeof(SystemRecord::last_calls) == member_count * sizeof(std::uint64_t));
 
 class Turn {
  public:
@@ -43,7 +45,7 @@ class Turn {
 
   /// Readies an active pass. Gives the rows, if a budget chooses them.
   WEFT_INLINE const Vector<Span>* ready_pass(const TickContext& tick) {
-    steps_[member_each]->pass.clock = clock(tick, 1);
+    steps_[member_each]->pass.clock = clock(tick, member_each);
     return simple_ ? nullptr : ready_pass_in_full(tick);
   }
   /// Ends what `ready_pass` began; it is safe to call it twice.
@@ -67,8 +69,8 @@ class Turn {
   [[nodiscard]] bool in_pass() const noexcept {
     return steps_[member_each] != nullptr && steps_[member_each]->active;
   }
-  [[nodiscard]] std::uint64_t clock(const TickContext& tick, std::uint64_t part) const noexcept {
-    return tick.first_clock + clocks_per_turn * place_ + part + 1;
+  [[nodiscard]] std::uint64_t clock(const TickContext& tick, Member member) const noexcept {
+    return tick.first_clock + clocks_per_turn * place_ + 2 * std::uint64_t{member} + 1;
   }
   [[nodiscard]] Meter& meter() noexcept { return meter_; }
 
@@ -78,7 +80,9 @@ class Turn {
   void open_in_full(const TickContext& tick, std::span<Turn* const> all);
   const Vector<Span>* ready_pass_in_full(const TickContext& tick);
   void close_in_full(const TickContext& tick);
+  void track_filtered(WorldCore& world, Member member) const;
   Step& enter(const TickContext& tick, Member member);
+  void leave(const TickContext& tick, Member member) noexcept;
   Step& enter_alone(const TickContext& tick, Member member);
   bool call(const TickContext& tick, Member member, void* reduction = nullptr);
 

@@ -29,11 +29,6 @@ void for_each_record(const Tape& tape, Visit&& visit) {
   });
 }
 
-/// A function is kept even when it is empty; a tag is not.
-bool is_kept(const Command& command, const TypeInfo& type) noexcept {
-  return !type.tag || command.operation == Operation::run;
-}
-
 }  // namespace
 
 void Tape::grow(std::size_t size, std::size_t alignment) {
@@ -78,7 +73,7 @@ void record(Tape& tape, const Command& command, Values values) {
   for (std::uint32_t i = 0; i < count; ++i) {
     const TypeInfo& type = *command.bundle->types[i];
     entry->values()[i] = at = aligned(at, type.lifetime.alignment);
-    if (!is_kept(command, type)) continue;
+    if (type.tag) continue;
     move_into(type.lifetime, at, values.begin()[i]);
     entry->trivial = entry->trivial && type.lifetime.destroy == nullptr;
     at += type.lifetime.size;
@@ -97,7 +92,7 @@ void drop_commands(Tape& tape) noexcept {
   for_each_record(tape, [](Record& entry) {
     for (std::uint32_t i = 0; !entry.trivial && i < entry.value_count; ++i) {
       const TypeInfo& type = *entry.command.bundle->types[i];
-      if (is_kept(entry.command, type)) destroy_at(type.lifetime, entry.values()[i]);
+      if (!type.tag) destroy_at(type.lifetime, entry.values()[i]);
     }
   });
   tape.clear();

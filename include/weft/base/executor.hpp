@@ -8,6 +8,10 @@ namespace weft {
 /// A borrowed function of an index. It never throws, and is valid until `Executor::run` returns.
 class Task {
  public:
+  /// One that does nothing, until another is assigned to it.
+  Task() noexcept
+      : function_(nullptr), call_([](void* /*none*/, std::size_t /*index*/) noexcept {}) {}
+
   template <class Function>
     requires(!std::is_same_v<std::remove_cvref_t<Function>, Task> &&
              std::is_invocable_v<Function&, std::size_t>)

@@ -32,10 +32,11 @@ constexpr bool check_each() noexcept {
   return Shape::valid && !whole && !has_writing_query(Parameters{});
 }
 
-template <class Parameters, class Shape>
+/// `InSystem`: the pass is of a `Query` that a system was given, with its change filters.
+template <class Parameters, class Shape, bool InSystem = false>
 constexpr bool check_free_pass() noexcept {
   constexpr Signature signature = Shape::signature;
-  constexpr bool scheduled = signature.has(Role::added) || signature.has(Role::changed) ||
+  constexpr bool scheduled = (!InSystem && signature.filters_changes()) ||
                              signature.has(Role::events_in) || signature.has(Role::events_out) ||
                              signature.has(Role::events_delayed) || signature.has(Role::effects);
   static_assert(!scheduled,
@@ -80,13 +81,13 @@ void launch(const Source& source, Executor* executor, const Kernels& kernels, vo
   }
 }
 
-template <class Parameters, class Restrictions, bool Shared, class Function>
+template <class Parameters, class Restrictions, bool Shared, bool InSystem = false, class Function>
 void run_each(const Source& source, Executor* executor, Function& function) {
   using Whole = ShapeOf<Parameters, Restrictions>;
   static_assert(!Shared || !Whole::signature.writes_resources,
                 "weft: a pass that may run on any thread cannot write a resource; take "
                 "Res<const T>");
-  if constexpr (check_free_pass<Parameters, Whole>()) {
+  if constexpr (check_free_pass<Parameters, Whole, InSystem>()) {
     with_object(function, [&]<class Object>(Object* object) {
       launch<Whole, Shared>(source, executor, Loop<CallBody<Object>, Whole, Parameters>::kernels(),
                             erase(object));

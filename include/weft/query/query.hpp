@@ -78,10 +78,6 @@ class Query {
   using Iterator = detail::QueryIterator<Data, Rest<Data>>;
 
  public:
-  explicit Query(const detail::Source& source) noexcept : source_(source) {
-    detail::check_free_pass<detail::TypeList<>, Shape>();
-  }
-
   /// One pass on this thread. The function takes any of the terms, and may add `Entity`, filters,
   /// `Commands&`, `Res` and the like. One with `auto` parameters gets the terms that carry data.
   template <class Function>
@@ -128,13 +124,27 @@ class Query {
  private:
   template <class>
   friend class detail::Reader;
+  friend class World;
+  template <class, class>
+  friend struct detail::ParameterOf;
+
+  static constexpr bool in_system = Shape::signature.filters_changes();
+
+  explicit Query(const detail::Source& source) noexcept : source_(source) {
+    detail::check_free_pass<detail::TypeList<>, Shape, true>();
+  }
+
+  static Query outside_systems(const detail::Source& source) noexcept {
+    if constexpr (in_system) detail::check_free_pass<detail::TypeList<>, Shape>();
+    return Query(source);
+  }
 
   template <class Owner>
   static Query reading(const Owner& owner) {
     static_assert(Shape::signature.only_reads(),
                   "weft: a query of a Snapshot or a const World can only read; make its terms "
                   "const");
-    Query query(owner.source());
+    Query query = outside_systems(owner.source());
     if constexpr (std::is_same_v<Owner, Snapshot>) query.snapshot_ = owner;
     return query;
   }
@@ -153,9 +163,10 @@ class Query {
                     "writes one that the query only reads; add the term");
       static_assert(!Shared || detail::FunctionOf<Function>::is_const,
                     "weft: a function that may run on any thread cannot be mutable");
-      detail::run_each<Parameters, Rest<Parameters>, Shared>(source_, executor, function);
+      detail::run_each<Parameters, Rest<Parameters>, Shared, in_system>(source_, executor,
+                                                                        function);
     } else {
-      detail::run_each<Data, Rest<Data>, Shared>(source_, executor, function);
+      detail::run_each<Data, Rest<Data>, Shared, in_system>(source_, executor, function);
     }
   }
 

@@ -89,6 +89,9 @@ struct Signature {
   [[nodiscard]] constexpr bool has(Role role) const noexcept {
     return (roles >> static_cast<unsigned>(role) & 1) != 0;
   }
+  [[nodiscard]] constexpr bool filters_changes() const noexcept {
+    return has(Role::added) || has(Role::changed);
+  }
   [[nodiscard]] constexpr bool only_reads() const noexcept {
     return !writes_components && !writes_resources && tapes == 0;
   }

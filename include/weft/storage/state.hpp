@@ -74,8 +74,8 @@ struct Chunk {
 
 /// What a schedule remembers of a system, beside its state.
 struct SystemRecord {
-  std::uint64_t last_pass = 0;  ///< The clock at its last pass; 0 before the first.
-  std::uint64_t next_row = 0;   ///< Where a budget goes on: a table's index, and below it a row.
+  std::uint64_t last_calls[5] = {};  ///< The clock at each member's last call; 0 before the first.
+  std::uint64_t next_row = 0;  ///< Where a budget goes on: a table's index, and below it a row.
   bool disabled = false;
   bool initialised = false;
 };

@@ -34,6 +34,15 @@ struct Command {
   void (*run)(void* function, World& world) = nullptr;
 };
 
+/// Holds a function and only moves, since a closure may claim a copy that does not compile.
+template <class Function>
+struct Deferred {
+  explicit Deferred(Function held) : function(std::move(held)) {}
+  Deferred(Deferred&&) noexcept = default;
+
+  Function function;
+};
+
 /// Moves the values onto the tape.
 void record(Tape& tape, const Command& command, Values values);
 [[noreturn]] void fail_foreign_pending();
@@ -94,12 +103,12 @@ class Commands {
   /// Calls `function(World&)` in its turn.
   template <class Function>
   void run(Function&& function) {
-    using Held = std::decay_t<Function>;
-    static_assert(std::is_invocable_v<Held&, World&>,
+    using Held = detail::Deferred<std::decay_t<Function>>;
+    static_assert(std::is_invocable_v<std::decay_t<Function>&, World&>,
                   "weft: Commands::run takes a function of World&");
     const detail::Command command{
         detail::Operation::run, false, 0, &detail::bundle<Held>,
-        [](void* held, World& world) { (*detail::value_in<Held>(held))(world); }};
+        [](void* held, World& world) { static_cast<Held*>(held)->function(world); }};
     detail::record(
         *tape_, command,
         {detail::Staged<Held>(tape_->pool(), std::forward<Function>(function)).address()});

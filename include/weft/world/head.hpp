@@ -82,6 +82,7 @@ struct Source {
   const State* state;
   WorldHead* world;  ///< Null for a snapshot.
   Mode mode;
+  std::uint64_t since = 0;  ///< For a system's query: later changes match its filters.
 };
 
 Entity spawn(WorldHead& world, const Bundle& bundle, Values values);

@@ -136,7 +136,7 @@ class World : public detail::Reader<World> {
   /// Terms are spelled as parameters are. The query is valid for as long as the world.
   template <class... Terms>
   [[nodiscard]] Query<Terms...> query() {
-    return Query<Terms...>(exclusive());
+    return Query<Terms...>::outside_systems(exclusive());
   }
 
   /// Orders the rows of each table that has `T` by `key(const T&)`; equal keys keep their order.
