@@ -148,7 +148,7 @@ WEFT_LAYOUT_TEST(Term, ANestedQuerySeesTheWorldAsThePassBegan) {
   spawn_each(world, 4, [](int number) { return Health{number + 1}; });
   world.spawn(Health{100}, Frozen{});
   std::vector<int> sums;
-  world.each([&](Health& health, Query<const Health&, Without<Frozen>> others) {
+  world.each([&](Health& health, const Query<const Health&, Without<Frozen>>& others) {
     health.value = 0;
     int by_each = 0;
     others.each([&](const Health& other, Without<Frozen>) { by_each += other.value; });

@@ -168,7 +168,7 @@ TEST(Failure, SpawnIntoANewTable) {
 
 TEST(Failure, SpawnManyIntoAnOldTable) {
   expect_all_or_nothing([](Scene& scene) {
-    const auto bundle = std::tuple(Tracked(1), SparseTracked(2), UnversionedTracked(3), Bulk{});
+    auto bundle = std::tuple(Tracked(1), SparseTracked(2), UnversionedTracked(3), Bulk{});
     scene.world.spawn_many(5, [&bundle](std::size_t) { return bundle; });
   });
 }
