@@ -1,6 +1,6 @@
 # Each NAME.cpp is a mistake that must stop the compiler with exactly one error. Its leading
 # "// expect: REGEX" lines say what the compiler must print: the first in that error, the rest
-# anywhere. A next line such as "// more errors follow with: gcc clang" allows further errors.
+# anywhere.
 
 add_custom_target(weft_compile_fail_test)
 

@@ -1,5 +1,4 @@
 // expect: weft: .* has no default constructor
-// more errors follow with: clang
 #include <weft/weft.hpp>
 
 struct Mass {

@@ -1,5 +1,4 @@
 // expect: weft: Commands::run takes a function of World&
-// more errors follow with: gcc clang
 #include <weft/weft.hpp>
 
 struct Position {

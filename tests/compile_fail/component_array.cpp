@@ -1,5 +1,4 @@
 // expect: weft: .* must be a plain type
-// more errors follow with: gcc clang
 #include <weft/weft.hpp>
 
 void mistake(weft::World& world) { static_cast<void>(world.find_resource<int[3]>()); }

@@ -1,5 +1,4 @@
 // expect: weft: AnyOf needs at least one component
-// more errors follow with: clang
 #include <weft/weft.hpp>
 
 struct Position {

@@ -1,5 +1,4 @@
 // expect: weft: .* must be copyable and versioned
-// more errors follow with: clang
 #include <weft/weft.hpp>
 
 struct Socket {

@@ -1,5 +1,4 @@
 // expect: weft: a component appears twice
-// more errors follow with: clang
 #include <weft/weft.hpp>
 
 struct Position {

@@ -1,5 +1,4 @@
 // expect: weft: a signature can read or write at most 32 components
-// more errors follow with: clang
 #include <utility>
 #include <weft/weft.hpp>
 

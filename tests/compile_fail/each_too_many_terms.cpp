@@ -1,5 +1,4 @@
 // expect: weft: a signature can name at most 250 types
-// more errors follow with: clang
 #include <utility>
 #include <weft/weft.hpp>
 

@@ -1,5 +1,4 @@
 // expect: weft: .* take components, not archetypes
-// more errors follow with: clang
 #include <weft/weft.hpp>
 
 struct Position {

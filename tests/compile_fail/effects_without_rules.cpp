@@ -1,5 +1,4 @@
 // expect: weft: Effects<T> needs
-// more errors follow with: gcc clang
 #include <weft/weft.hpp>
 
 struct Position {

@@ -4,10 +4,8 @@ cmake_minimum_required(VERSION 3.25)
 
 # Quoted source lines are turned off: an expectation could match them instead of a message.
 if(COMPILER_ID STREQUAL "GNU")
-  set(family gcc)
   set(no_source_lines -fno-diagnostics-show-caret)
 else()
-  set(family clang)
   set(no_source_lines -fno-caret-diagnostics)
 endif()
 set(ENV{LC_ALL} C)
@@ -44,6 +42,6 @@ endwhile()
 
 string(REGEX MATCHALL ": (fatal )?error: " errors "${output}")
 list(LENGTH errors count)
-if(count GREATER 1 AND NOT rest MATCHES "^// more errors follow with:[^\n]* ${family}")
+if(count GREATER 1)
   fail("it gave ${count} errors instead of one")
 endif()

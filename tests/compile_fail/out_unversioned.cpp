@@ -1,5 +1,4 @@
 // expect: weft: an event cannot be unversioned
-// more errors follow with: clang
 #include <weft/weft.hpp>
 
 struct Socket {

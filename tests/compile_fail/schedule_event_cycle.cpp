@@ -1,6 +1,5 @@
 // expect: weft: the systems named in Cycle
 // expect: Cycle<(Attack, Defend|Defend, Attack)>
-// more errors follow with: clang
 #include <weft/weft.hpp>
 
 struct Hit {

@@ -1,6 +1,5 @@
 // expect: weft: the two archetypes .* have the same components
 // expect: SameArchetypes<Ship, Rock>
-// more errors follow with: clang
 #include <weft/weft.hpp>
 
 struct Position {

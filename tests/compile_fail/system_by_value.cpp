@@ -1,5 +1,4 @@
 // expect: weft: a component is taken by value
-// more errors follow with: clang
 #include <weft/weft.hpp>
 
 struct Position {

@@ -1,6 +1,5 @@
 // expect: weft: a system's enabled must return bool
 // expect: Broken
-// more errors follow with: clang
 #include <weft/weft.hpp>
 
 struct Broken {

@@ -1,5 +1,4 @@
 // expect: weft: When takes a value of an enum type
-// more errors follow with: clang
 #include <weft/weft.hpp>
 
 struct Position {

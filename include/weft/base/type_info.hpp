@@ -159,7 +159,7 @@ constexpr TypeInfo describe_type() noexcept {
   static_assert(std::is_object_v<T> && !std::is_array_v<T> && !std::is_const_v<T>,
                 "weft: a component, resource or event must be a plain type: no reference, "
                 "const or C array (wrap an array in a struct)");
-  static_assert(std::is_move_constructible_v<T> || is_unversioned<T>,
+  static_assert(std::is_move_constructible_v<T> || is_unversioned<T> || std::is_array_v<T>,
                 "weft: a component, resource or event must be move-constructible; for a type "
                 "that cannot move, set Traits<T>::storage to Storage::unversioned");
   constexpr bool copyable = find_copyable<T>() && !is_unversioned<T>;

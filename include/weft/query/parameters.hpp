@@ -120,6 +120,17 @@ namespace detail {
 template <class T>
 using EffectRules = std::conditional_t<requires { typename Traits<T>::Effect; }, Traits<T>, T>;
 
+template <class T>
+concept HasEffect = requires { typename EffectRules<T>::Effect; };
+
+/// Keeps `Effects<T>` well-formed until a schedule can say what is missing.
+struct NoRules {
+  struct Effect {
+    template <class Any>
+    Effect(const Any& /*ignored*/) noexcept {}  // NOLINT(*-explicit-*)
+  };
+};
+
 template <class Effect>
 struct Sent {
   template <class Value>
@@ -134,13 +145,9 @@ struct Sent {
 /// Changes other entities' `T`: all that are sent to one are applied together, once a tick.
 template <class T>
 class Effects {
-  static_assert(
-      requires { typename detail::EffectRules<T>::Effect; },
-      "weft: Effects<T> needs `using Effect = ...;` and "
-      "`static T apply(const T&, std::span<const Effect>)` in T or in Traits<T>");
-
  public:
-  using Effect = typename detail::EffectRules<T>::Effect;
+  using Effect = typename std::conditional_t<detail::HasEffect<T>, detail::EffectRules<T>,
+                                             detail::NoRules>::Effect;
 
   explicit Effects(detail::Tape& tape) noexcept : tape_(&tape) {}
 

@@ -29,7 +29,7 @@ constexpr bool check_each() noexcept {
   static_assert(!has_writing_query(Parameters{}),
                 "weft: a Query parameter of an each must only read; make its terms const, and "
                 "change other entities through Effects or Commands&");
-  return Shape::valid && !whole && !has_writing_query(Parameters{});
+  return check_shape<Shape>() && !whole && !has_writing_query(Parameters{});
 }
 
 /// `InSystem`: the pass is of a `Query` that a system was given, with its change filters.
@@ -143,7 +143,8 @@ struct Passes {
 
 /// A bare component stands for `With` of it.
 template <class Term>
-using AsRestriction = Restriction<std::conditional_t<Parameter<Term>::valid, Term, With<Term>>>;
+using AsRestriction = Restriction<
+    std::conditional_t<Parameter<Term>::mistake != Mistake::by_value, Term, With<Term>>>;
 
 template <class... Terms>
 struct Selection {

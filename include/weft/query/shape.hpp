@@ -86,12 +86,6 @@ inline constexpr bool writes_row =
 
 template <class... Ps>
 struct Shape {
-  static constexpr bool by_value = !(Parameter<Ps>::valid && ...);
-  static constexpr bool repeats = !is_distinct<Joined<ComponentList<Ps>...>>;
-  static_assert(!by_value,
-                "weft: a component is taken by value; take it as T&, const T&, T* or const T*");
-  static_assert(!repeats, "weft: a component appears twice in one signature; take it once");
-
   using Distant = Joined<typename Parameter<Ps>::Distant...>;
   template <class P>
   static constexpr bool pins = writes_row<P> && is_in<typename Parameter<P>::Component, Distant>;
@@ -100,13 +94,9 @@ struct Shape {
     if constexpr (pins<P>) return type_info<typename Parameter<P>::Component>.copyable;
     return true;
   }
-  static_assert((can_pin<Ps>() && ...),
-                "weft: a pass that writes a component and also reads it through Lookup or Query "
-                "works on a copy, so the component must be copyable and versioned");
 
   static constexpr std::size_t term_count =
       ((sizeof(Parameter<Ps>::terms) / sizeof(Term)) + ... + 0);
-  static_assert(term_count <= max_terms, "weft: a signature can name at most 250 types");
 
   static constexpr auto table = [] {
     TermTable<term_count, sizeof...(Ps)> result{};
@@ -116,8 +106,6 @@ struct Shape {
      ...);
     return result;
   }();
-  static_assert(table.summary.columns <= max_columns,
-                "weft: a signature can read or write at most 32 components");
 
   static constexpr Signature signature = [] {
     Signature result = table.summary;
@@ -126,8 +114,37 @@ struct Shape {
     return result;
   }();
 
-  static constexpr bool valid = !by_value && !repeats;
+  static constexpr bool avoids([[maybe_unused]] Mistake mistake) noexcept {
+    return ((Parameter<Ps>::mistake != mistake) && ...);
+  }
+  static constexpr bool distinct = is_distinct<Joined<ComponentList<Ps>...>>;
+  static constexpr bool pinnable = (can_pin<Ps>() && ...);
+  static constexpr bool valid = ((Parameter<Ps>::mistake == Mistake::no_mistake) && ...) &&
+                                distinct && pinnable && term_count <= max_terms &&
+                                signature.columns <= max_columns;
 };
+
+/// What every signature must keep to, wherever it stands.
+template <class Shape>
+constexpr bool check_shape() noexcept {
+  static_assert(Shape::avoids(Mistake::by_value),
+                "weft: a component is taken by value; take it as T&, const T&, T* or const T*");
+  static_assert(Shape::avoids(Mistake::empty_any_of), "weft: AnyOf needs at least one component");
+  static_assert(Shape::avoids(Mistake::archetype_in_filter),
+                "weft: Without, AnyOf, Added and Changed take components, not archetypes");
+  static_assert(Shape::avoids(Mistake::unversioned_event), "weft: an event cannot be unversioned");
+  static_assert(Shape::avoids(Mistake::no_effect),
+                "weft: Effects<T> needs `using Effect = ...;` and `static T apply(const T&, "
+                "std::span<const Effect>)` in T or in Traits<T>");
+  static_assert(Shape::distinct, "weft: a component appears twice in one signature; take it once");
+  static_assert(Shape::pinnable,
+                "weft: a pass that writes a component and also reads it through Lookup or Query "
+                "works on a copy, so the component must be copyable and versioned");
+  static_assert(Shape::term_count <= max_terms, "weft: a signature can name at most 250 types");
+  static_assert(Shape::signature.columns <= max_columns,
+                "weft: a signature can read or write at most 32 components");
+  return Shape::valid;
+}
 
 template <class List>
 struct ShapeFrom;

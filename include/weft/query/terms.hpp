@@ -31,8 +31,18 @@ constexpr Term term_for(Role role, Access access = Access::filter) noexcept {
 template <class T>
 inline constexpr Access access_to = std::is_const_v<T> ? Access::read : Access::write;
 
+/// Reported from one place, so that a mistake gives a single error.
+enum class Mistake : std::uint8_t {
+  no_mistake,
+  by_value,
+  empty_any_of,
+  archetype_in_filter,
+  unversioned_event,
+  no_effect
+};
+
 struct AnyParameter {
-  static constexpr bool valid = true;
+  static constexpr Mistake mistake = Mistake::no_mistake;
   static constexpr bool carries_data = false;  ///< It is in a range-for's tuple.
   using Component = void;                      ///< That it reads or writes in the row.
   using Distant = TypeList<>;                  ///< Components that it reads in other rows.
@@ -91,21 +101,23 @@ struct FilterParameter<Filter, Kind, TypeList<Ts...>> : AnyParameter {
 };
 template <class Filter, Role Kind>
 struct FilterParameter<Filter, Kind, TypeList<>> : AnyParameter {
-  static_assert(Kind != Role::any_of, "weft: AnyOf needs at least one component");
+  static constexpr Mistake mistake =
+      Kind == Role::any_of ? Mistake::empty_any_of : Mistake::no_mistake;
   static constexpr Term terms[1] = {{Role::entity}};
   static Filter at(void* /*none*/, std::size_t /*row*/, const Scope& /*scope*/) { return {}; }
 };
 
-struct ByValueParameter : AnyParameter {
-  static constexpr bool valid = false;
+template <Mistake Which>
+struct MistakenParameter : AnyParameter {
+  static constexpr Mistake mistake = Which;
   static constexpr Term terms[1] = {{}};
 };
 
 /// `Bare` is the parameter less its reference and const.
 template <class Bare, class Spelled>
-struct ParameterOf
-    : std::conditional_t<std::is_lvalue_reference_v<Spelled>,
-                         RequiredParameter<std::remove_reference_t<Spelled>>, ByValueParameter> {};
+struct ParameterOf : std::conditional_t<std::is_lvalue_reference_v<Spelled>,
+                                        RequiredParameter<std::remove_reference_t<Spelled>>,
+                                        MistakenParameter<Mistake::by_value>> {};
 
 template <class Spelled>
 using Parameter = ParameterOf<std::remove_cvref_t<Spelled>, Spelled>;
@@ -142,10 +154,9 @@ struct ParameterOf<With<Ts...>, Spelled>
     : FilterParameter<With<Ts...>, Role::required, ComponentsOf<Ts...>> {};
 
 template <class Filter, Role Kind, class... Ts>
-struct ComponentFilter : FilterParameter<Filter, Kind, TypeList<Ts...>> {
-  static_assert(!(is_archetype<Ts> || ...),
-                "weft: Without, AnyOf, Added and Changed take components, not archetypes");
-};
+using ComponentFilter =
+    std::conditional_t<(is_archetype<Ts> || ...), MistakenParameter<Mistake::archetype_in_filter>,
+                       FilterParameter<Filter, Kind, TypeList<Ts...>>>;
 template <class... Ts, class Spelled>
 struct ParameterOf<Without<Ts...>, Spelled>
     : ComponentFilter<Without<Ts...>, Role::excluded, Ts...> {};
@@ -161,6 +172,7 @@ template <class Spelled>
 struct Restriction {};
 template <class Spelled>
 struct ParameterOf<Restriction<Spelled>, Restriction<Spelled>> : AnyParameter {
+  static constexpr Mistake mistake = Parameter<Spelled>::mistake;
   static constexpr auto& terms = Parameter<Spelled>::terms;
 };
 template <class Spelled>
@@ -201,13 +213,17 @@ struct ParameterOf<Lookup<T>, Spelled> : StoreParameter {
 };
 
 template <class E>
+inline constexpr Mistake event_mistake =
+    is_unversioned<E> ? Mistake::unversioned_event : Mistake::no_mistake;
+
+template <class E>
 WEFT_INLINE std::span<const E> events_in(const List& list) noexcept {
-  static_assert(!is_unversioned<E>, "weft: an event cannot be unversioned");
   return {list.as<const E>(), list.size};
 }
 
 template <class E, class Spelled>
 struct ParameterOf<In<E>, Spelled> : StoreParameter {
+  static constexpr Mistake mistake = event_mistake<E>;
   static constexpr Term terms[1] = {term_for<E>(Role::events_in, Access::read)};
   WEFT_INLINE static In<E> at(const Store* store, std::size_t /*row*/, const Scope& scope) {
     return In<E>(events_in<E>(scope.within ? store->last_events : store->events));
@@ -216,6 +232,7 @@ struct ParameterOf<In<E>, Spelled> : StoreParameter {
 
 template <class E, class Spelled>
 struct ParameterOf<Delayed<E>, Spelled> : StoreParameter {
+  static constexpr Mistake mistake = event_mistake<E>;
   static constexpr Term terms[1] = {term_for<E>(Role::events_delayed, Access::read)};
   WEFT_INLINE static Delayed<E> at(const Store* store, std::size_t /*row*/,
                                    const Scope& /*scope*/) {
@@ -241,7 +258,7 @@ struct ParameterOf<Commands, Spelled> : TapeParameter<Commands> {
 
 template <class E, class Spelled>
 struct ParameterOf<Out<E>, Spelled> : TapeParameter<Out<E>> {
-  static_assert(!is_unversioned<E>, "weft: an event cannot be unversioned");
+  static constexpr Mistake mistake = event_mistake<E>;
   static constexpr Term terms[1] = {term_for<E>(Role::events_out)};
 };
 
@@ -261,6 +278,10 @@ inline constexpr EffectInfo effect_info{
     }};
 
 template <class T, class Spelled>
+struct ParameterOf<Effects<T>, Spelled> : MistakenParameter<Mistake::no_effect> {};
+
+template <class T, class Spelled>
+  requires HasEffect<T>
 struct ParameterOf<Effects<T>, Spelled> : TapeParameter<Effects<T>> {
   static constexpr Term terms[1] = {{Role::effects, Access::filter, &type_info<T>, storage_of<T>,
                                      no_slot, 0, nullptr, &effect_info<T>}};

@@ -144,6 +144,7 @@ inline constexpr SystemInfo system_info = describe_system<S>();
 
 template <auto Value>
 bool resource_equals(void* resource) noexcept {
+  static_assert(std::is_enum_v<decltype(Value)>, "weft: When takes a value of an enum type first");
   return *value_in<decltype(Value)>(resource) == Value;
 }
 

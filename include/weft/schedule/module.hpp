@@ -50,7 +50,6 @@ constexpr auto parameters_of() noexcept {
 /// A system under several `When`s runs if any of them lets it.
 template <auto Value, class... Items>
 struct When : Module<Items...> {
-  static_assert(std::is_enum_v<decltype(Value)>, "weft: When takes a value of an enum type first");
   using ModuleConditions = detail::TypeList<detail::Equals<Value>>;
 };
 

@@ -132,17 +132,21 @@ struct Cycle {
 };
 
 template <class First, class Second>
-struct SameArchetypes {
+struct SameArchetypes {};
+
+template <class First, class Second>
+constexpr bool same_archetypes(SameArchetypes<First, Second> /*pair*/) noexcept {
   static_assert(
       always_false<First, Second>,
       "weft: the two archetypes named in SameArchetypes<...> have the same components, so "
       "each matches the other's entities; add a tag to one, or use a single name");
-};
+  return false;
+}
 
 template <class First, class Second>
 constexpr bool check_pair() noexcept {
   if constexpr (First::template contains<Second> && Second::template contains<First>) {
-    return sizeof(SameArchetypes<First, Second>) == 0;
+    return same_archetypes(SameArchetypes<First, Second>{});
   }
   return true;
 }

@@ -112,7 +112,7 @@ constexpr bool check_member() noexcept {
   static_assert(!Whole::valid || !Whole::signature.per_row,
                 "weft: only a system's each sees rows, so enabled, init, start and finish cannot "
                 "take components, Entity or filters; take a Query or Res instead");
-  return Whole::valid && !Whole::signature.per_row;
+  return check_shape<Whole>() && !Whole::signature.per_row;
 }
 
 template <class S>
@@ -130,7 +130,7 @@ constexpr bool check_system_each() noexcept {
   constexpr bool folds = !Traits::any_thread || ReduceOf<S>::is_const;
   static_assert(folds, "weft: the reduce of a const each may run on any thread; make it const");
   if constexpr (!signature.per_row && !Traits::any_thread) {
-    return Traits::EachShape::valid && returns == exists<ReduceOf<S>>;
+    return check_shape<typename Traits::EachShape>() && returns == exists<ReduceOf<S>>;
   } else {
     return check_each<typename Traits::EachParameters, typename Traits::EachShape>() && !races &&
            folds && returns == exists<ReduceOf<S>>;
@@ -147,15 +147,16 @@ constexpr bool check_system() noexcept {
   static_assert(has_members || has_names,
                 "weft: this type is not a system; give it each, start, finish, init or enabled, or "
                 "wrap a function in Fn<f>");
-  static_assert(!exists<EnabledOf<S>> || std::is_same_v<typename EnabledOf<S>::Result, bool>,
-                "weft: a system's enabled must return bool");
+  constexpr bool answers =
+      !exists<EnabledOf<S>> || std::is_same_v<typename EnabledOf<S>::Result, bool>;
+  static_assert(answers, "weft: a system's enabled must return bool");
   if constexpr (requires { S::every; }) {
     static_assert(S::every >= 1, "weft: a system's every must be at least 1");
   }
   if constexpr (requires { S::budget; }) {
     static_assert(S::budget >= 1, "weft: a system's budget must be at least 1");
   }
-  return has_members && check_member<S, typename EnabledOf<S>::Parameters>() &&
+  return has_members && answers && check_member<S, typename EnabledOf<S>::Parameters>() &&
          check_member<S, typename InitOf<S>::Parameters>() &&
          check_member<S, typename StartOf<S>::Parameters>() && check_system_each<S>() &&
          check_member<S, typename SystemTraits<S>::Finish::Type>();

@@ -139,7 +139,11 @@ WEFT_INLINE decltype(auto) with_defaults(TypeList<Missing...> /*missing*/, Funct
                                          Arguments&&... arguments) {
   static_assert((std::is_default_constructible_v<Missing> && ...),
                 "weft: a component that was given no value has no default constructor; pass one");
-  return function(Default<Missing>{}..., std::forward<Arguments>(arguments)...);
+  if constexpr ((std::is_default_constructible_v<Missing> && ...)) {
+    return function(Default<Missing>{}..., std::forward<Arguments>(arguments)...);
+  } else {
+    return function(std::forward<Arguments>(arguments)...);
+  }
 }
 
 /// Calls `function` with one argument for each component: tuples are flattened, and whatever

@@ -108,7 +108,11 @@ class Commands {
                   "weft: Commands::run takes a function of World&");
     const detail::Command command{
         detail::Operation::run, false, 0, &detail::bundle<Held>,
-        [](void* held, World& world) { static_cast<Held*>(held)->function(world); }};
+        []([[maybe_unused]] void* held, [[maybe_unused]] World& world) {
+          if constexpr (std::is_invocable_v<std::decay_t<Function>&, World&>) {
+            static_cast<Held*>(held)->function(world);
+          }
+        }};
     detail::record(
         *tape_, command,
         {detail::Staged<Held>(tape_->pool(), std::forward<Function>(function)).address()});
