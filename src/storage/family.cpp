@@ -63,9 +63,10 @@ struct Family::Directory {
   std::size_t count = 0;
 };
 
-Family::Family(std::pmr::memory_resource* user_memory)
+Family::Family(std::pmr::memory_resource* user_memory, const char* home)
     : pool(user_memory),
-      memory_(user_memory != nullptr ? user_memory : std::pmr::new_delete_resource()) {}
+      memory_(user_memory != nullptr ? user_memory : std::pmr::new_delete_resource()),
+      home_(home) {}
 
 Family::~Family() {
   for (Directory* directory = directory_.load(); directory != nullptr;) {
@@ -77,11 +78,11 @@ Family::~Family() {
   for (TypeRecord* type : types_) pool.unmake(type);
 }
 
-Family* Family::create(std::pmr::memory_resource* memory) {
+Family* Family::create(std::pmr::memory_resource* memory, const char* home) {
   void* block = try_allocate(memory != nullptr ? *memory : *std::pmr::new_delete_resource(),
                              sizeof(Family), alignof(Family));
   if (block == nullptr) fail_out_of_memory(sizeof(Family));
-  return ::new (block) Family(memory);
+  return ::new (block) Family(memory, home);
 }
 
 void Family::release() noexcept {
@@ -117,12 +118,24 @@ const TypeRecord* Family::find_by_name(const TypeInfo& type,
   return nullptr;
 }
 
+// A plugin that was first to use a type may be unloaded, so the host's functions replace its own.
+void Family::prefer_home(const TypeRecord& record, const TypeInfo& type) noexcept {
+  auto& changed = const_cast<TypeRecord&>(record);
+  if (type.name->module != home_ || changed.rebound.exchange(true)) return;
+  changed.element.copy = changed.info.lifetime.copy = type.lifetime.copy;
+  changed.element.move = changed.info.lifetime.move = type.lifetime.move;
+  changed.element.destroy = changed.info.lifetime.destroy = type.lifetime.destroy;
+  changed.info.combine = type.combine;
+}
+
 const TypeRecord* Family::find_type(const TypeInfo& type) noexcept {
   if (const TypeRecord* record = find_by_address(&type, type.hash)) return record;
   const TypeRecord* record = find_by_name(type, mangled_name(type));
   const bool alike = record != nullptr && record->element.size == type.lifetime.size &&
                      record->info.storage == type.storage;
-  return alike ? record : nullptr;
+  if (!alike) return nullptr;
+  prefer_home(*record, type);
+  return record;
 }
 
 void Family::reserve_address() {
@@ -154,6 +167,8 @@ const TypeRecord& Family::enrol(const TypeInfo& type, const TypeInfo* address,
   } else if (record->element.size != type.lifetime.size || record->info.storage != type.storage) {
     fail(ErrorKind::misuse, "two libraries define ", type,
          " with different sizes or storage; rebuild both from one definition");
+  } else {
+    prefer_home(*record, type);
   }
   directory_.load(std::memory_order_relaxed)->insert(address, *record);
   return *record;

@@ -34,6 +34,7 @@ struct TypeRecord {
   Element element;
   std::uint32_t id;
   std::uint32_t dense_shift;
+  std::atomic<bool> rebound{false};  ///< Its functions were first those of another library.
 };
 
 /// One set of table components.
@@ -55,12 +56,13 @@ struct Layout {
 
 /// Thread-safe, and finding a known type takes no lock.
 struct Family {
-  explicit Family(std::pmr::memory_resource* user_memory);
+  Family(std::pmr::memory_resource* user_memory, const char* home);
   Family(const Family&) = delete;
   Family& operator=(const Family&) = delete;
   ~Family();
 
-  static Family* create(std::pmr::memory_resource* memory);
+  /// `home` marks the executable or library that makes it, which is taken to outlast the others.
+  static Family* create(std::pmr::memory_resource* memory, const char* home);
   void retain() noexcept { references_.fetch_add(1, std::memory_order_relaxed); }
   void release() noexcept;
 
@@ -98,8 +100,10 @@ struct Family {
   const TypeRecord* find_by_name(const TypeInfo& type, std::string_view mangled) const noexcept;
   const TypeRecord& enrol(const TypeInfo& type, const TypeInfo* address, std::string_view mangled);
   void reserve_address();
+  void prefer_home(const TypeRecord& record, const TypeInfo& type) noexcept;
 
   std::pmr::memory_resource* memory_;
+  const char* home_;
   std::atomic<std::uint32_t> references_{1};
   std::atomic<std::uint64_t> serial_{1};
   Mutex mutex_;

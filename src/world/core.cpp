@@ -55,8 +55,11 @@ WorldCore::~WorldCore() {
 }
 
 Store& WorldCore::store_for(const TypeInfo& type) {
-  const TypeSlot& slot = types[type.hash % type_slots];
-  return slot.type == &type ? *slot.store : store_for(family().enrol(type));
+  TypeSlot& slot = types[type.hash % type_slots];
+  if (slot.type == &type) return *slot.store;
+  Store& store = store_for(family().enrol(type));
+  if (slot.store == &store) slot.type = &type;  // Another library's descriptor of the same type.
+  return store;
 }
 
 Store& WorldCore::store_for(const TypeRecord& type) {

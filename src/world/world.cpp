@@ -38,7 +38,8 @@ void adopt(WorldHead* head, World* owner) noexcept {
 
 }  // namespace
 
-World::World(const WorldOptions& options) : head_(make_core(Family::create(options.memory), this)) {
+World::World(const WorldOptions& options, const char* home)
+    : head_(make_core(Family::create(options.memory, home), this)) {
   head_->state.max_entities =
       static_cast<std::uint32_t>(std::min<std::size_t>(options.max_entities, detail::max_slots));
   head_->state.seed = options.seed;

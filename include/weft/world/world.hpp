@@ -45,7 +45,7 @@ inline WorldHead& head_of(World& world) noexcept;
 class World : public detail::Reader<World> {
  public:
   World() : World(WorldOptions{}) {}
-  explicit World(const WorldOptions& options);
+  explicit World(const WorldOptions& options) : World(options, &detail::module_marker) {}
   /// An independent fork.
   explicit World(const Snapshot& snapshot);
   /// `other` then reads as empty and refuses changes. Its queries follow the move.
@@ -201,6 +201,8 @@ class World : public detail::Reader<World> {
   friend detail::WorldHead& detail::head_of(World& world) noexcept;
   template <class...>
   friend class Query;
+
+  World(const WorldOptions& options, const char* home);
 
   [[nodiscard]] WEFT_INLINE detail::Source source() const noexcept {
     return {&head_->state, head_, detail::Source::Mode::shared};
