@@ -18,3 +18,10 @@ foreach(source IN LISTS sources)
     set_tests_properties(examples.${name} PROPERTIES LABELS examples TIMEOUT 120)
   endif()
 endforeach()
+
+# The two modules of modules.cpp are libraries of their own.
+foreach(name IN ITEMS garden weather)
+  add_library(weft_example_modules_${name} STATIC modules/${name}.cpp)
+  target_link_libraries(weft_example_modules_${name} PUBLIC weft::core PRIVATE weft_warnings)
+  target_link_libraries(weft_example_modules PRIVATE weft_example_modules_${name})
+endforeach()

@@ -1,0 +1,6 @@
+// All that the weather and garden libraries have in common.
+#pragma once
+
+struct Rain {
+  int millimetres = 0;
+};
