@@ -73,6 +73,9 @@ class Sorter {
                                         std::min(4 * std::min(threads, most_slices), most_slices));
     }
     index.entries.fit(count * index.entry_size);
+    for (GridBuffer& axis : std::span(index.axes, Dimensions)) {
+      axis.fit((count + grid_lanes) * sizeof(float));
+    }
     index.starts.fit((map_.count() + std::size_t{1}) * sizeof(std::uint32_t));
     index.buckets.fit(count * sizeof(std::uint32_t));
     index.partitioned.fit(count * sizeof(Item));
@@ -91,6 +94,9 @@ class Sorter {
     }
     partition_starts_[partitions_] = kept;
     index_.starts.as<std::uint32_t>()[0] = 0;
+    for (const GridBuffer& axis : std::span(index_.axes, Dimensions)) {
+      std::fill_n(axis.as<float>() + kept, grid_lanes, 0.0F);
+    }
     run(slices_, [this](std::size_t slice) { deal(slice); });
     run(partitions_, [this](std::size_t partition) { sort_partition(partition); });
     return kept;
@@ -181,9 +187,15 @@ class Sorter {
     const std::size_t size = index_.entry_size;
     const auto* from = index_.unsorted.as<const std::byte>();
     std::byte* to = index_.entries.as<std::byte>() + first * size;
+    float* axes[Dimensions];
+    for (std::size_t axis = 0; axis < Dimensions; ++axis) {
+      axes[axis] = index_.axes[axis].as<float>() + first;
+    }
     for (std::size_t i = 0; i < order.size(); ++i, to += size) {
       if (i + ahead < order.size()) WEFT_PREFETCH(from + order[i + ahead] * size);
       const std::byte* entry = from + order[i] * size;
+      const Coordinates<Dimensions> position = position_in<Dimensions>(entry);
+      for (std::size_t axis = 0; axis < Dimensions; ++axis) axes[axis][i] = position[axis];
       if (size <= 4 * word) {
         std::memcpy(to, entry, 2 * word);
         std::memcpy(to + size - 2 * word, entry + size - 2 * word, 2 * word);
@@ -240,7 +252,8 @@ void GridIndex::rebuild(const World& world, Executor* executor, float cell_size,
 
 std::size_t GridIndex::bytes() const noexcept {
   return entries.capacity() + starts.capacity() + unsorted.capacity() + buckets.capacity() +
-         partitioned.capacity() + counts.capacity();
+         partitioned.capacity() + counts.capacity() + axes[0].capacity() + axes[1].capacity() +
+         axes[2].capacity();
 }
 
 std::uint64_t cell_order(const float* position, std::size_t dimensions, float cell_size) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "schedule/grid_cells.hpp"
+#include "schedule/grid_sieve.hpp"
 #include "weft/base/error.hpp"
 
 namespace weft::detail {
@@ -9,27 +10,26 @@ namespace {
 /// Whether distances near this radius can be squared as floats.
 bool is_moderate(float radius) noexcept { return radius > 0x1p-50F && radius < 0x1p50F; }
 
-template <class Real, std::size_t Dimensions>
-WEFT_INLINE bool is_within(const Coordinates<Dimensions>& position, const float* centre,
-                           Real radius) noexcept {
-  const auto square = [&](std::size_t axis) {
-    const Real offset = static_cast<Real>(position[axis]) - static_cast<Real>(centre[axis]);
-    return offset * offset;
-  };
-  Real sum = square(0) + square(1);
-  if constexpr (Dimensions == 3) sum += square(2);
-  return sum <= radius * radius;
-}
-
-/// Appends without a branch, since whether an entry is near enough is a toss-up.
-template <class Real, std::size_t Dimensions>
-WEFT_INLINE std::uint32_t* scan(const GridIndex& index, std::uint32_t at, std::uint32_t end,
-                                const float* centre, Real radius, std::uint32_t* found) noexcept {
-  const std::size_t size = index.entry_size;
-  for (const std::byte* entry = index.entries.as<std::byte>() + at * size; at < end;
-       ++at, entry += size) {
-    *found = at;
-    found += is_within(position_in<Dimensions>(entry), centre, radius) ? 1 : 0;
+/// The usual case: a few rows, whose entries fit in one batch. Gives the end of what it found, or
+/// null in any other case.
+template <std::size_t Dimensions>
+WEFT_INLINE std::uint32_t* search_few_rows(const GridIndex& index, const std::int64_t* low,
+                                           const std::int64_t* high, const float* centre,
+                                           float radius, std::uint32_t* found) noexcept {
+  const BucketMap<Dimensions> map(index.table_bits);
+  if (!map.disjoint(low, high) || !is_moderate(radius)) return nullptr;
+  const Sieve<Dimensions> sieve(index, centre, radius);
+  const std::uint32_t* limit = found + GridSearch<Dimensions>::capacity;
+  const auto* starts = index.starts.as<const std::uint32_t>();
+  const auto width = static_cast<std::size_t>(high[0] - low[0] + 1);
+  const std::int64_t last_z = Dimensions == 3 ? high[Dimensions - 1] : 0;
+  for (std::int64_t z = Dimensions == 3 ? low[Dimensions - 1] : 0; z <= last_z; ++z) {
+    for (std::int64_t y = low[1]; y <= high[1]; ++y) {
+      const std::int64_t cell[3] = {low[0], y, z};
+      const std::uint32_t* run = starts + map.bucket_of(cell);
+      if (run[width] - run[0] > limit - found) return nullptr;
+      found = sieve.sift(run[0], run[width], found);
+    }
   }
   return found;
 }
@@ -53,28 +53,12 @@ GridSearch<Dimensions>::GridSearch(const GridIndex& index, const float* centre, 
     low_[axis] = cell_at((static_cast<double>(centre[axis]) - reach) * index.cells_per_unit);
     high_[axis] = cell_at((static_cast<double>(centre[axis]) + reach) * index.cells_per_unit);
   }
-  if (!try_few_runs()) start_walk();
-}
-
-/// The usual case: a few rows, whose entries fit in one batch.
-template <std::size_t Dimensions>
-WEFT_INLINE bool GridSearch<Dimensions>::try_few_runs() noexcept {
-  const BucketMap<Dimensions> map(index_.table_bits);
-  if (!map.disjoint(low_, high_) || !is_moderate(radius_)) return false;
-  const auto* starts = index_.starts.as<const std::uint32_t>();
-  const auto width = static_cast<std::size_t>(high_[0] - low_[0] + 1);
-  const std::int64_t last_z = Dimensions == 3 ? high_[Dimensions - 1] : 0;
-  std::uint32_t* next = found;
-  for (std::int64_t z = Dimensions == 3 ? low_[Dimensions - 1] : 0; z <= last_z; ++z) {
-    for (std::int64_t y = low_[1]; y <= high_[1]; ++y) {
-      const std::int64_t cell[3] = {low_[0], y, z};
-      const std::uint32_t* run = starts + map.bucket_of(cell);
-      if (run[width] - run[0] > found + capacity - next) return false;
-      next = scan<float, Dimensions>(index_, run[0], run[width], centre_, radius_, next);
-    }
+  if (const std::uint32_t* end =
+          search_few_rows<Dimensions>(index, low_, high_, centre, radius, found)) {
+    count = static_cast<std::uint32_t>(end - found);
+  } else {
+    start_walk();
   }
-  count = static_cast<std::uint32_t>(next - found);
-  return true;
 }
 
 template <std::size_t Dimensions>
@@ -111,12 +95,12 @@ bool GridSearch<Dimensions>::open_run() noexcept {
 template <std::size_t Dimensions>
 bool GridSearch<Dimensions>::refill() noexcept {
   const BucketMap<Dimensions> map(index_.table_bits);
+  const Sieve<Dimensions> sieve(index_, centre_, radius_);
   // Runs of one search may share buckets, so each keeps only the entries of its own stretch.
   const auto is_of_other_run = [&](std::uint32_t entry) {
-    const Coordinates<Dimensions> position =
-        position_in<Dimensions>(index_.entries.as<std::byte>() + entry * index_.entry_size);
     const auto cell = [&](std::size_t axis) {
-      return cell_at(static_cast<double>(position[axis]) * index_.cells_per_unit);
+      return cell_at(static_cast<double>(index_.axes[axis].as<float>()[entry]) *
+                     index_.cells_per_unit);
     };
     bool other = map.stretch_of(cell(0)) != map.stretch_of(run_cell_[0]);
     for (std::size_t axis = 1; axis < Dimensions; ++axis) other |= cell(axis) != run_cell_[axis];
@@ -129,9 +113,9 @@ bool GridSearch<Dimensions>::refill() noexcept {
     }
     const std::uint32_t stop = at_ + std::min(end_ - at_, capacity - count);
     std::uint32_t* first = found + count;
-    std::uint32_t* last =
-        is_moderate(radius_) ? scan<float, Dimensions>(index_, at_, stop, centre_, radius_, first)
-                             : scan<double, Dimensions>(index_, at_, stop, centre_, radius_, first);
+    std::uint32_t* last = is_moderate(radius_)
+                              ? sieve.sift(at_, stop, first)
+                              : sieve.template sift_singly<double>(at_, stop, first);
     if (!whole_) last = std::remove_if(first, last, is_of_other_run);
     count = static_cast<std::uint32_t>(last - found);
     at_ = stop;

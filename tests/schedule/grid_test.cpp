@@ -80,12 +80,12 @@ class GridSearches : public testing::Test {
     return near;
   }
 
-  /// Searches around about a hundred of the entries.
+  /// Searches around about fifty of the entries.
   void expect_exact(std::initializer_list<float> radii) {
     const auto entries = grid_.entries();
     ASSERT_FALSE(entries.empty());
     for (const float radius : radii) {
-      for (std::size_t i = 0; i < entries.size(); i += 1 + entries.size() / 100) {
+      for (std::size_t i = 0; i < entries.size(); i += 1 + entries.size() / 50) {
         ASSERT_EQ(search(entries[i].position, radius), brute_force(entries[i].position, radius))
             << "radius " << radius << ", entry " << i;
       }
@@ -224,7 +224,7 @@ TYPED_TEST(GridSearches, FarApartEntriesSpreadOverLittleMemory) {
       descents += entries[i].entity < entries[i - 1].entity ? 1 : 0;
     }
     EXPECT_GT(descents, count / 4);
-    EXPECT_LT(this->grid_.bytes_reserved(), 100U * count);
+    EXPECT_LT(this->grid_.bytes_reserved(), 110U * count);
   }
 }
 

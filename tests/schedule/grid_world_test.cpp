@@ -6,9 +6,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 #include <weft/grid.hpp>
 
+#include "support/counting_resource.hpp"
 #include "support/shuffle.hpp"
 
 namespace weft::test {
@@ -73,8 +75,8 @@ struct Drift {
 
 using Listening = Schedule<RebuildGrid<Visible>, Listen, Drift>;
 
-World crowd(int count) {
-  World world;
+World crowd(int count, const WorldOptions& options = {}) {
+  World world(options);
   Random random(1);
   for (int i = 0; i < count; ++i) {
     const Entity entity =
@@ -199,6 +201,17 @@ TEST(GridInWorld, MemoryIsKeptWhileSteadyAndReturnedWhenNot) {
   schedule.run(world);
   EXPECT_EQ(grid.entries().size(), 5U);
   EXPECT_LT(grid.bytes_reserved(), bytes / 4);
+}
+
+TEST(GridInWorld, SteadyTicksTakeNoMemoryFromTheWorld) {
+  CountingResource memory;
+  World world = crowd(9000, {.memory = &memory});
+  ShuffledExecutor executor(1);
+  const Listening schedule;
+  for (int tick = 0; tick < 2; ++tick) schedule.run(world, executor);
+  const std::size_t before = memory.allocations();
+  for (int tick = 0; tick < 5; ++tick) schedule.run(world, executor);
+  EXPECT_EQ(memory.allocations(), before);
 }
 
 TEST(GridInWorld, CellOrderSortsByRowsOfCells) {

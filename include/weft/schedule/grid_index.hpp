@@ -53,10 +53,13 @@ class GridIntake {
   std::size_t taken_ = 0;
 };
 
+/// A search looks at this many entries at a time, so arrays have this many to spare.
+inline constexpr std::uint32_t grid_lanes = 8;
+
 /// An entry is trivially copyable, and starts with an `Entity` and then its coordinates.
 struct GridIndex {
-  GridIndex(std::size_t axes, std::size_t bytes_each) noexcept
-      : dimensions(axes), entry_size(bytes_each) {}
+  GridIndex(std::size_t axis_count, std::size_t bytes_each) noexcept
+      : dimensions(axis_count), entry_size(bytes_each) {}
 
   /// `kernel` is given a `GridIntake`. `executor` may be null.
   void rebuild(const World& world, Executor* executor, float cell_size, const Signature& signature,
@@ -69,7 +72,8 @@ struct GridIndex {
   std::uint32_t table_bits = 0;
   double cells_per_unit = 1;
   GridBuffer entries;
-  GridBuffer starts;  ///< The first entry of each bucket, and then `size`.
+  GridBuffer axes[3];  ///< The entries' coordinates again, for vector instructions to compare.
+  GridBuffer starts;   ///< The first entry of each bucket, and then `size`.
 
   // Used only during a rebuild.
   GridBuffer unsorted;
@@ -91,10 +95,9 @@ class GridSearch {
   WEFT_INLINE bool next() noexcept { return more_ && refill(); }
 
   std::uint32_t count = 0;
-  std::uint32_t found[capacity];
+  std::uint32_t found[capacity + grid_lanes];
 
  private:
-  bool try_few_runs() noexcept;
   void start_walk() noexcept;
   bool open_run() noexcept;
   bool refill() noexcept;
