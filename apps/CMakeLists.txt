@@ -8,25 +8,27 @@ elseif(NOT SDL2_FOUND)
 elseif(NOT SDL2_image_FOUND)
   weft_leave_out("weft-swarm" "SDL2_image")
 else()
-  weft_glob(swarm_sources swarm/*.cpp swarm/scenes/*.cpp)
-  add_executable(weft-swarm ${swarm_sources})
-  target_include_directories(weft-swarm PRIVATE swarm)
+  # All that needs no window and no command line.
+  weft_glob(scene_sources swarm/scenes/*.cpp)
+  add_library(weft_swarm_simulation STATIC
+    swarm/canvas.cpp swarm/history.cpp swarm/simulation.cpp ${scene_sources})
+  target_include_directories(weft_swarm_simulation PUBLIC swarm)
+  # Lets square roots inline and vectorise. It changes no result.
+  target_compile_options(weft_swarm_simulation PRIVATE
+    $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno>)
+  target_link_libraries(weft_swarm_simulation PUBLIC weft::core weft_warnings)
+
+  add_executable(weft-swarm
+    swarm/loops.cpp swarm/main.cpp swarm/options.cpp swarm/screenshot.cpp swarm/window.cpp)
   target_compile_definitions(weft-swarm PRIVATE SDL_MAIN_HANDLED)
-  # Lets the square root in the tone curve vectorise. It changes no result.
-  target_compile_options(weft-swarm PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno>)
   target_link_libraries(weft-swarm PRIVATE
-    weft::core weft_warnings CLI11::CLI11 SDL2::SDL2 SDL2_image::SDL2_image)
+    weft_swarm_simulation CLI11::CLI11 SDL2::SDL2 SDL2_image::SDL2_image)
   set_target_properties(weft-swarm PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   if(WEFT_INSTALL)
     install(TARGETS weft-swarm RUNTIME)
   endif()
 
   if(WEFT_BUILD_TESTS)
-    foreach(check IN ITEMS threads seed no_display screenshot bad_flags)
-      add_test(NAME swarm.${check}
-        COMMAND ${CMAKE_COMMAND} -DSWARM=$<TARGET_FILE:weft-swarm> -DCHECK=${check}
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/swarm/tests/command_line.cmake)
-      set_tests_properties(swarm.${check} PROPERTIES LABELS swarm TIMEOUT 300)
-    endforeach()
+    add_subdirectory(swarm/tests)
   endif()
 endif()

@@ -38,7 +38,8 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
   options.scene = scene_names().front();
   options.threads = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, most_threads);
 
-  CLI::App app("A million entities in a window where time can run backwards.", "weft-swarm");
+  CLI::App app("A flock, or a million particles, in a window where time can run backwards.",
+               "weft-swarm");
   app.footer(
       "In the window, hold R or the left arrow to rewind; Space pauses and Escape quits.\n"
       "The last line printed is a digest of the final world, the same for any --threads.");
@@ -57,8 +58,13 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
       ->type_name("NAME")
       ->capture_default_str();
   app.add_flag("--headless", options.headless, "Open no window, and run as fast as possible");
-  add_number("--entities", options.entities, 1, 100'000'000, "How many entities")
-      ->capture_default_str();
+  std::string defaults;
+  for (const std::string& scene : scene_names()) {
+    defaults += (defaults.empty() ? "" : ", ") + std::to_string(default_entities(scene));
+    defaults += " for " + scene;
+  }
+  const CLI::Option* entities = add_number("--entities", options.entities, 1, 100'000'000,
+                                           "How many entities (default: " + defaults + ")");
   add_number("--ticks", options.ticks, 0, unlimited,
              "Stop after N ticks (default: " + std::to_string(default_headless_ticks) +
                  " headless, never in a window)");
@@ -75,6 +81,9 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
+  }
+  if (entities->count() == 0) {
+    options.entities = default_entities(options.scene);
   }
   return options;
 }

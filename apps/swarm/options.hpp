@@ -13,7 +13,7 @@ inline constexpr std::uint64_t default_headless_ticks = 600;
 struct Options {
   std::string scene;
   bool headless = false;
-  std::size_t entities = 1'000'000;
+  std::size_t entities = 1;
   std::optional<std::uint64_t> ticks;
   std::size_t threads = 1;
   std::uint64_t seed = 1;

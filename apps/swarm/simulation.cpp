@@ -5,7 +5,9 @@
 namespace swarm {
 
 Simulation::Simulation(const Options& options)
-    : scene_(make_scene(options.scene)), pool_(options.threads) {
+    : scene_(make_scene(options.scene)),
+      world_(weft::WorldOptions{.seed = options.seed}),
+      pool_(options.threads) {
   scene_->populate(world_, options.entities, options.seed);
 }
 

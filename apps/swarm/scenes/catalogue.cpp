@@ -3,6 +3,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "scenes/flock.hpp"
 #include "scenes/particles.hpp"
 
 namespace swarm {
@@ -11,9 +12,20 @@ namespace {
 struct Entry {
   const char* name;
   std::unique_ptr<Scene> (*make)();
+  std::size_t default_entities;
 };
 
-constexpr std::array entries{Entry{"particles", make_particles}};
+constexpr std::array entries{Entry{"flock", make_flock, 100'000},
+                             Entry{"particles", make_particles, 1'000'000}};
+
+const Entry& entry_named(const std::string& name) {
+  for (const Entry& entry : entries) {
+    if (name == entry.name) {
+      return entry;
+    }
+  }
+  throw std::invalid_argument("there is no scene named " + name);
+}
 
 }  // namespace
 
@@ -26,13 +38,8 @@ std::vector<std::string> scene_names() {
   return names;
 }
 
-std::unique_ptr<Scene> make_scene(const std::string& name) {
-  for (const Entry& entry : entries) {
-    if (name == entry.name) {
-      return entry.make();
-    }
-  }
-  throw std::invalid_argument("there is no scene named " + name);
-}
+std::unique_ptr<Scene> make_scene(const std::string& name) { return entry_named(name).make(); }
+
+std::size_t default_entities(const std::string& name) { return entry_named(name).default_entities; }
 
 }  // namespace swarm

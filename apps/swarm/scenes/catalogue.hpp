@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <string>
 #include <vector>
@@ -12,5 +13,8 @@ class Scene;
 std::vector<std::string> scene_names();
 
 std::unique_ptr<Scene> make_scene(const std::string& name);
+
+/// How many entities the scene has without `--entities`.
+std::size_t default_entities(const std::string& name);
 
 }  // namespace swarm

@@ -1,11 +1,14 @@
-# cmake -DSWARM=FILE -DCHECK=NAME -P command_line.cmake
+# cmake -DSWARM=FILE -DCHECK=NAME [-DSCENE=NAME] -P command_line.cmake
 # Runs weft-swarm as a user would, and checks what it prints and writes.
 
 cmake_minimum_required(VERSION 3.25)
 
-# Large enough to be split over threads, and long enough for thousands of deaths.
-set(workload --entities 100000 --ticks 20)
-set(small --entities 1000 --ticks 5)
+if(SCENE)
+  set(scene --scene ${SCENE})
+endif()
+# Large enough to be split over threads, and long enough for births and deaths.
+set(workload ${scene} --entities 30000 --ticks 40)
+set(small ${scene} --entities 1000 --ticks 5)
 
 # Sets `output` and `state`. The run must succeed and end with its state line.
 function(run_swarm)
@@ -56,6 +59,13 @@ function(check_seed)
   endif()
 endfunction()
 
+function(check_defaults)
+  run_swarm(--headless --ticks 0)
+  expect_output("scene flock, entities 100000,")
+  run_swarm(--headless --ticks 0 --scene particles)
+  expect_output("scene particles, entities 1000000,")
+endfunction()
+
 function(check_no_display)
   run_swarm(--headless ${small})
   set(asked ${state})
@@ -72,7 +82,7 @@ function(check_no_display)
 endfunction()
 
 function(check_screenshot)
-  set(picture ${CMAKE_CURRENT_BINARY_DIR}/swarm_test.png)
+  set(picture ${CMAKE_CURRENT_BINARY_DIR}/swarm_${SCENE}.png)
   file(REMOVE ${picture})
   run_swarm(--headless ${small} --screenshot ${picture})
   file(READ ${picture} header LIMIT 24 HEX)
@@ -91,7 +101,7 @@ function(check_bad_flags)
   expect_refusal("--threads" --threads 0)
   expect_refusal("--seed" --seed -1)
   expect_refusal("--seed" --seed 1.5)
-  expect_refusal("--scene.*particles" --scene teapot)
+  expect_refusal("--scene.*flock.*particles" --scene teapot)
   expect_refusal("cannot write.*missing" --screenshot ${CMAKE_CURRENT_BINARY_DIR}/missing/a.png)
   expect_refusal("cannot write" --screenshot ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()

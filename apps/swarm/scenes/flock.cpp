@@ -1,0 +1,23 @@
+#include "scenes/flock.hpp"
+
+#include "scenes/flock_painter.hpp"
+#include "scenes/flock_world.hpp"
+
+namespace swarm::flock {
+namespace {
+
+class Flock final : public Scene {
+ public:
+  void populate(weft::World& world, std::size_t entities, std::uint64_t seed) override {
+    flock::populate(world, entities, seed);
+  }
+
+  void tick(weft::World& world, weft::Executor& executor) override { flock::tick(world, executor); }
+  void draw(const weft::World& world, Canvas& canvas) override { paint(world, canvas); }
+  std::uint64_t digest(const weft::World& world) override { return flock::digest(world); }
+};
+
+}  // namespace
+}  // namespace swarm::flock
+
+std::unique_ptr<swarm::Scene> swarm::make_flock() { return std::make_unique<flock::Flock>(); }

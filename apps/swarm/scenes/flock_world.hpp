@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <weft/weft.hpp>
+
+/// The flock without its picture, which the benchmarks run too.
+namespace swarm::flock {
+
+/// Spawns birds and hawks, on a field whose area is in proportion to their number.
+void populate(weft::World& world, std::size_t entities, std::uint64_t seed);
+
+void tick(weft::World& world, weft::Executor& executor);
+
+/// Covers every entity's id and values, in the world's order.
+std::uint64_t digest(const weft::World& world);
+
+}  // namespace swarm::flock

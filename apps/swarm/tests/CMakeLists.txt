@@ -1,0 +1,27 @@
+# add_command_line_test(NAME CHECK [SCENE])
+function(add_command_line_test name check)
+  add_test(NAME swarm.${name}
+    COMMAND ${CMAKE_COMMAND} -DSWARM=$<TARGET_FILE:weft-swarm> -DCHECK=${check} -DSCENE=${ARGN}
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/command_line.cmake)
+  set_tests_properties(swarm.${name} PROPERTIES LABELS swarm TIMEOUT 300)
+endfunction()
+
+foreach(check IN ITEMS defaults no_display bad_flags)
+  add_command_line_test(${check} ${check})
+endforeach()
+foreach(scene IN ITEMS flock particles)
+  foreach(check IN ITEMS threads seed screenshot)
+    add_command_line_test(${scene}.${check} ${check} ${scene})
+  endforeach()
+endforeach()
+
+find_package(GTest CONFIG QUIET)
+if(NOT GTest_FOUND)
+  weft_leave_out("the tests of weft-swarm's scenes" "GoogleTest")
+  return()
+endif()
+add_executable(weft_swarm_test scene_test.cpp)
+target_link_libraries(weft_swarm_test PRIVATE weft_swarm_simulation GTest::gtest_main)
+add_dependencies(weft_swarm_test weft-swarm)
+add_test(NAME swarm.scenes COMMAND weft_swarm_test)
+set_tests_properties(swarm.scenes PROPERTIES LABELS swarm TIMEOUT 300)
