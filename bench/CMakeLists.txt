@@ -19,7 +19,12 @@ target_include_directories(weft_bench_options INTERFACE ${CMAKE_CURRENT_SOURCE_D
 target_link_libraries(weft_bench_options INTERFACE weft_warnings)
 
 weft_glob(side_sources sides/*.cpp)
-add_library(weft_bench_sides STATIC workload.cpp ${side_sources})
+set(swarm_directory ${PROJECT_SOURCE_DIR}/apps/swarm)
+set(flock_source ${swarm_directory}/scenes/flock_world.cpp)
+add_library(weft_bench_sides STATIC workload.cpp ${side_sources} ${flock_source})
+target_include_directories(weft_bench_sides PRIVATE ${swarm_directory})
+# As weft-swarm builds it.
+set_source_files_properties(${flock_source} PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 target_link_libraries(weft_bench_sides PUBLIC weft_bench_options PRIVATE weft::core EnTT::EnTT)
 
 add_executable(weft-bench-memory external/memory_probe.cpp)
@@ -45,5 +50,6 @@ set_target_properties(weft-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_B
 add_dependencies(weft-bench weft-bench-memory weft-bench-weft-program weft-bench-entt-program)
 
 # Only that the sides agree: timings on a shared machine prove nothing.
-add_test(NAME bench.checksums COMMAND weft-bench --quick --filter "move/16k|tables|frame/64|empty")
+add_test(NAME bench.checksums
+  COMMAND weft-bench --quick --filter "move/16k|tables|frame/64|effects|empty")
 set_tests_properties(bench.checksums PROPERTIES LABELS bench)

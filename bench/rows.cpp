@@ -164,6 +164,36 @@ void add_snapshot_rows(std::vector<Row>& rows) {
                   .targets = {Target::cost(3, move_alone)}});
 }
 
+void add_system_rows(std::vector<Row>& rows) {
+  constexpr std::size_t small_flock = 100'000;
+  constexpr const char* one_thread = "one thread";
+  rows.push_back(
+      {.name = "flock/threads",
+       .unit = nanoseconds_each(small_flock * weft_side::flock_ticks),
+       .method = Method::staged,
+       .repetitions = 7,
+       .sides = {side(weft_library, "two threads", weft_side::flock, small_flock, std::size_t{2}),
+                 side(one_thread, "Weft", weft_side::flock, small_flock, std::size_t{1})},
+       .targets = {Target::speedup(1.7, one_thread)}});
+
+  constexpr const char* at_100k = "100,000";
+  rows.push_back({.name = "flock/1m",
+                  .unit = {"ns/entity", 1e9},
+                  .method = Method::gauged,
+                  .repetitions = 3,
+                  .sides = {side(weft_library, "1M", weft_side::flock_by_entity, million),
+                            side(at_100k, "Weft", weft_side::flock_by_entity, small_flock)},
+                  .targets = {Target::cost(1.25, at_100k)}});
+
+  constexpr const char* direct = "direct writes";
+  rows.push_back({.name = "effects/100k",
+                  .unit = {"ns/effect", 1e9 / small_flock},
+                  .steps = 20,
+                  .sides = {side(weft_library, "Effects", weft_side::send_effects, small_flock),
+                            side(direct, "Weft get", weft_side::write_directly, small_flock)},
+                  .targets = {Target::rate(direct)}});
+}
+
 void add_external_rows(std::vector<Row>& rows) {
   rows.push_back(
       {.name = "memory/entity",
@@ -203,6 +233,7 @@ std::vector<Row> all_rows() {
   add_pass_rows(rows);
   add_entity_rows(rows);
   add_snapshot_rows(rows);
+  add_system_rows(rows);
   add_external_rows(rows);
   return rows;
 }

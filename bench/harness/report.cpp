@@ -65,6 +65,11 @@ Verdict judge(const Result& result, const Target& target) {
     return {"", "at most " + bound, own <= target.bound};
   }
   const double rival = required_figure(result, target.rival);
+  if (target.kind == Target::Kind::rate) {
+    return {format_figure(1e3 / own) + "M a second; " + target.rival + " " +
+                format_figure(1e3 / rival) + "M",
+            "none"};
+  }
   if (target.kind == Target::Kind::speedup) {
     return {format_figure(rival / own) + "x as fast as " + target.rival, "at least " + bound + "x",
             rival / own >= target.bound};
@@ -129,11 +134,12 @@ void print_summary(std::ostream& out, std::span<const Result> results) {
     for (const Target& target : result.row.targets) {
       const Verdict verdict = judge(result, target);
       const bool valid = result.checksums_agree();
-      const char* word = verdict.met ? "met" : "short";
+      const bool bounded = target.kind != Target::Kind::rate;
+      const char* word = !bounded ? "" : verdict.met ? "met" : "short";
       lines.push_back({line[0], line[1], line[2], line[3], line[4], verdict.ratio, verdict.target,
                        valid ? word : "MISMATCH"});
       met += valid && verdict.met ? 1 : 0;
-      ++total;
+      total += bounded ? 1 : 0;
       line = {};  // Further targets continue the row.
     }
   }

@@ -29,7 +29,7 @@ struct Side {
 
 /// A bound on Weft's figure. Lower figures are better in every row.
 struct Target {
-  enum class Kind : std::uint8_t { speedup, cost, limit };
+  enum class Kind : std::uint8_t { speedup, cost, limit, rate };
 
   Kind kind = Kind::limit;
   double bound = 0;
@@ -41,6 +41,8 @@ struct Target {
   static Target cost(double factor, const char* of) { return {Kind::cost, factor, of}; }
   /// Weft's figure is at most `figure`.
   static Target limit(double figure) { return {Kind::limit, figure, {}}; }
+  /// No bound: two figures in nanoseconds are reported as so many a second.
+  static Target rate(const char* beside) { return {Kind::rate, 0, beside}; }
 };
 
 struct Unit {

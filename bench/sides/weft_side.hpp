@@ -24,6 +24,17 @@ TrialPointer add_and_remove_sparse(std::size_t count);
 /// Only holds a world, for the memory probe.
 TrialPointer hold(std::size_t count);
 
+/// The flock of weft-swarm. A step is `flock_ticks` ticks.
+TrialPointer flock(std::size_t count, std::size_t threads);
+/// The same on one thread. Its reading is the seconds that a step took for each entity and tick.
+TrialPointer flock_by_entity(std::size_t count);
+/// One round of the flock's sorting, so that every step has the same share of it.
+inline constexpr int flock_ticks = 32;
+
+/// Each entity hurts one other, chosen at random.
+TrialPointer send_effects(std::size_t count);
+TrialPointer write_directly(std::size_t count);
+
 TrialPointer snapshot(std::size_t count);
 TrialPointer restore(std::size_t count);
 TrialPointer move_with_history(std::size_t count);
