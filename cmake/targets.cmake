@@ -38,6 +38,9 @@ function(weft_add_library name)
     # Copied rather than linked: a static library's private links show in its exported target.
     target_compile_options(${target} PRIVATE
       $<TARGET_PROPERTY:weft_warnings,INTERFACE_COMPILE_OPTIONS>)
+    # Otherwise position-independent code could inline none of its own functions.
+    target_compile_options(${target} PRIVATE
+      $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<PLATFORM_ID:Linux>>:-fno-semantic-interposition>)
     set_target_properties(${target} PROPERTIES
       POSITION_INDEPENDENT_CODE ON
       VERSION ${PROJECT_VERSION}

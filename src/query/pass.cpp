@@ -55,7 +55,7 @@ void for_each_pinned(const Pass& pass, Visit&& visit) {
 
 /// Only pages held alone can have mutable references into them, so only they need copies.
 void copy_owned_pages(const Family& family, const PageMap& values, PageMap& copy) {
-  for (std::uint32_t number = 0; number < page_limit(values); ++number) {
+  for (std::uint32_t number = 0; number < values.size; ++number) {
     std::byte* page = values.find(number);
     if (page == nullptr) continue;
     std::byte*& holder = own_path(copy, family.tree, number);
@@ -132,14 +132,14 @@ void pin(const Pass& pass, bool between_systems) {
   WorldCore* world = writable_world(pass);
   if (world == nullptr) return;
   for_each_pinned(pass, [&](const Store& store) {
-    if (store.pinned.branches != nullptr) {
+    if (store.pinned.pages != nullptr) {
       fail(ErrorKind::misuse, "two nested passes both write ", store.type->info,
            " and read it through Lookup or Query; run them one after the other");
     }
   });
   Finally undo([&] { unpin(pass); });
   for_each_pinned(pass, [&](Store& store) {
-    if (store.pinned.branches != nullptr) return;
+    if (store.pinned.pages != nullptr) return;
     if (!between_systems) {
       copy_owned_pages(world->family(), store.values, store.pinned);
       return;

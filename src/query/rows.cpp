@@ -1,6 +1,7 @@
 #include "query/rows.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "storage/sparse.hpp"
 #include "storage/stamps.hpp"
@@ -48,25 +49,40 @@ void keep_changes(const Pass& pass, const Term& term, const Store& store, Rows& 
   });
 }
 
+/// Whether the rows are consecutive within one page of `1 << shift`.
+bool is_run(const Rows& rows, std::uint32_t shift) noexcept {
+  const Location first = rows.locations[0];
+  const Location last = rows.locations[rows.count - 1];
+  // Rows of one page come in ascending order, and never with another page's between them.
+  return last - first + 1 == rows.count && first >> shift == last >> shift;
+}
+
+void fill_run(std::byte* first, std::size_t size, std::uint32_t count, void** values) noexcept {
+  for (std::size_t i = 0; i < count; ++i, first += size) values[i] = first;
+}
+
 void fill_from_table(const Pass& pass, const Term& term, Store& store, const Rows& rows,
                      void** values) {
   const PageMap& pages = values_for(pass, store);
   const std::size_t size = store.type->element.size;
   const bool tag = store.type->info.tag;
-  std::uint32_t chunk = none;
-  std::byte* page = nullptr;
-  for (std::uint32_t i = 0; i < rows.count; ++i) {
-    const Location location = rows.locations[i];
-    if (chunk_of(location) != chunk) {
-      chunk = chunk_of(location);
-      if (tag) {
-        page = table_has(*pass.source.state, store, location) ? tag_bytes : nullptr;
-      } else {
-        if (term.writes() && pages.find(chunk) != nullptr) own_for_pass(pass, store, chunk);
-        page = pages.find(chunk);
-      }
+  for (std::uint32_t i = 0, count = rows.count; i < count;) {
+    const std::uint32_t chunk = chunk_of(rows.locations[i]);
+    std::byte* page = nullptr;
+    if (tag) {
+      page = table_has(*pass.source.state, store, rows.locations[i]) ? tag_bytes : nullptr;
+    } else if (pages.find(chunk) != nullptr) {
+      if (term.writes()) own_for_pass(pass, store, chunk);
+      page = pages.at(chunk);
     }
-    values[i] = page == nullptr || tag ? page : page + row_of(location) * size;
+    const std::size_t stride = tag || page == nullptr ? 0 : size;
+    if (i == 0 && is_run(rows, row_bits)) {
+      fill_run(page + row_of(rows.locations[0]) * stride, stride, count, values);
+      return;
+    }
+    for (; i < count && chunk_of(rows.locations[i]) == chunk; ++i) {
+      values[i] = page + row_of(rows.locations[i]) * stride;
+    }
   }
 }
 
@@ -74,25 +90,36 @@ void fill_from_set(const Pass& pass, const Term& term, Store& store, const Rows&
                    void** values) {
   const PageMap& pages = values_for(pass, store);
   const TypeRecord& type = *store.type;
-  const std::size_t size = type.element.size;
+  const std::size_t size = type.info.tag ? 0 : type.element.size;
   const std::uint32_t shift = type.dense_shift;
   const bool tag = type.info.tag;
   const bool boxed = !type.versioned();
+  const std::uint32_t count = rows.count;
+  const std::uint32_t mask = (1U << shift) - 1;
+  if (&store == pass.driver && !tag && !boxed && is_run(rows, shift)) {
+    const std::uint32_t first = rows.locations[0];
+    if (term.writes()) own_for_pass(pass, store, first >> shift);
+    fill_run(pages.at(first >> shift) + (first & mask) * size, size, count, values);
+    return;
+  }
+  const PageMap positions = store.positions;
   std::uint32_t number = none;
-  std::byte* page = nullptr;
-  for (std::uint32_t i = 0; i < rows.count; ++i) {
-    std::uint32_t position = sparse_position(store, rows.entities[i]->index());
-    if (position-- == 0 || tag) {
-      values[i] = position == none ? nullptr : tag_bytes;
+  std::byte* page = tag_bytes;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    std::uint32_t position = position_in(positions, rows.entities[i]->index());
+    if (position-- == 0) {
+      values[i] = nullptr;
       continue;
     }
-    if (position >> shift != number) {
+    if (position >> shift != number) [[unlikely]] {
       number = position >> shift;
-      if (term.writes()) own_for_pass(pass, store, number);
-      page = pages.at(number);
+      if (!tag && term.writes()) own_for_pass(pass, store, number);
+      if (!tag) page = pages.at(number);
     }
-    std::byte* stored = page + (position & ((1U << shift) - 1)) * size;
-    values[i] = boxed ? *reinterpret_cast<void**>(stored) : stored;
+    values[i] = page + (position & mask) * size;
+  }
+  for (std::uint32_t i = 0; boxed && i < count; ++i) {
+    if (values[i] != nullptr) values[i] = *static_cast<void**>(values[i]);
   }
 }
 
@@ -174,10 +201,9 @@ void add_candidates(const Pass& pass, Span& span, Rows& rows, std::uint32_t limi
       pass.driver != nullptr
           ? &dense_owner(*pass.driver, front.first)
           : entities_in(*pass.source.state, chunk_of(front.first)) + row_of(front.first);
-  for (std::uint32_t i = 0; i < front.rows; ++i) {
-    rows.entities[start + i] = entities + i;
-    rows.locations[start + i] = front.first + i;
-  }
+  const Entity** listed = rows.entities + start;
+  for (std::size_t i = 0; i < front.rows; ++i) listed[i] = entities + i;
+  std::iota(rows.locations + start, rows.locations + start + front.rows, front.first);
 }
 
 void keep_matches(const Pass& pass, Rows& rows) noexcept {
@@ -200,8 +226,9 @@ void keep_matches(const Pass& pass, Rows& rows) noexcept {
     const bool settled = term.storage == Storage::table ||
                          (term.demands() ? store == pass.driver : store->count == 0);
     if (!settled) {
-      keep_if(rows, [store, wanted = term.demands()](Entity entity, Location /*location*/) {
-        return (sparse_position(*store, entity.index()) != 0) == wanted;
+      keep_if(rows, [positions = store->positions, wanted = term.demands()](Entity entity,
+                                                                            Location /*location*/) {
+        return (position_in(positions, entity.index()) != 0) == wanted;
       });
     }
     if (is_change_filter(term)) keep_changes(pass, term, *store, rows);

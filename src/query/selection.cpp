@@ -10,6 +10,7 @@ namespace {
 struct Ranked {
   std::uint64_t rank;
   std::uint32_t index;
+  Location location;
 };
 
 /// Stable, least significant byte first; a byte in which all ranks agree is skipped.
@@ -42,16 +43,16 @@ void merge_sort(Vector<Ranked>& items, Vector<Ranked>& spare, const Less& less) 
   }
 }
 
-/// Appends the table's entities in their new order, unless it is the one that they have.
+/// Appends the table's rows in their new order, unless it is the one that they have.
 void order_table(WorldCore& world, const Table& table, const Store& store, const SortKeys& keys,
-                 void* function, Vector<Entity>& order) {
+                 void* function, Vector<Location>& order) {
   const Element element{keys.lifetime, world.pool};
   std::byte* page = new_page(element, std::bit_ceil(table.rows()));
   const Finally free_keys([&] { release(page); });
   const auto key = [&](std::uint32_t index) { return page + index * element.size; };
-  Vector<Entity> entities(world.pool);
+
   Vector<Ranked> items(world.pool);
-  entities.reserve(table.rows());
+
   items.reserve(table.rows());
   for (std::uint32_t chunk = table.first_chunk; chunk != none;
        chunk = chunk_at(world.state, chunk).next) {
@@ -59,8 +60,8 @@ void order_table(WorldCore& world, const Table& table, const Store& store, const
       const std::uint32_t index = header_of(page).count;
       keys.make(key(index), function, store.values.at(chunk) + row * store.type->element.size);
       ++header_of(page).count;
-      items.push_back({keys.rank != nullptr ? keys.rank(key(index)) : 0, index});
-      entities.push_back(entities_in(world.state, chunk)[row]);
+      items.push_back(
+          {keys.rank != nullptr ? keys.rank(key(index)) : 0, index, locate(chunk, row)});
     }
   }
   Vector<Ranked> spare(world.pool);
@@ -72,7 +73,8 @@ void order_table(WorldCore& world, const Table& table, const Store& store, const
     });
   }
   if (std::ranges::is_sorted(items, {}, &Ranked::index)) return;
-  for (const Ranked& item : items) order.push_back(entities[item.index]);
+  make_room(order, items.size());
+  for (const Ranked& item : items) order.push_back(item.location);
 }
 
 }  // namespace
@@ -119,7 +121,7 @@ void fail_not_single(const Signature& signature, std::size_t count) {
 void sort_rows(WorldHead& world, const TypeInfo& type, const SortKeys& keys, void* function) {
   WorldCore& core = admit_change(world, "sort");
   Store& store = core.store_for(type);
-  Vector<Entity> order(core.pool);
+  Vector<Location> order(core.pool);
   {
     core.gate += gate_pass;
     ++store.readers;

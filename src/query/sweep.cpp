@@ -198,7 +198,7 @@ void Sweep::own_gathered(const Step& step) {
       }
       return;
     }
-    for (std::uint32_t page = 0; page < page_limit(store.values); ++page) {
+    for (std::uint32_t page = 0; page < store.values.size; ++page) {
       if (store.values.find(page) != nullptr) own_for_pass(pass, store, page);
     }
   });

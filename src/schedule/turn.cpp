@@ -239,6 +239,8 @@ void Turn::close_in_full(const TickContext& tick) {
 
 void Turn::abandon() noexcept {
   release_pass();
+  meter_.rows = 0;
+  meter_.time = 0;
   for (Step* step : steps_) {
     if (step != nullptr) drop_outputs(*step);
   }

@@ -23,9 +23,11 @@ std::byte* new_page(const Element& element, std::uint32_t capacity) {
 }
 
 void release(void* page) noexcept {
-  if (page == nullptr) return;
-  PageHeader& header = header_of(page);
-  if (is_shared(page) && header.references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  if (page != nullptr && drop_reference(page)) free_page(page);
+}
+
+void free_page(void* page) noexcept {
+  const PageHeader& header = header_of(page);
   const Element& element = *header.element;
   destroy_at(element, page, header.count);
   const std::size_t room = header_room(element);

@@ -1,4 +1,4 @@
-// The one reference-counted thing. Columns, lists, and the leaves and branches of page maps are
+// The one reference-counted thing. Columns, lists, and the arrays and counters of page maps are
 // all pages: values of one element type, with a header just before the first.
 #pragma once
 
@@ -45,25 +45,35 @@ inline bool is_shared(const void* page) noexcept {
   return header_of(page).references.load(std::memory_order_acquire) != 1;
 }
 
+/// The two halves of `release`. The first gives whether the reference was the last.
+inline bool drop_reference(const void* page) noexcept {
+  return !is_shared(page) ||
+         header_of(page).references.fetch_sub(1, std::memory_order_acq_rel) == 1;
+}
+void free_page(void* page) noexcept;
+
 /// A new page with the values of `page`: copies, or the originals if the caller holds it alone.
 /// The caller still has to release `page`.
 std::byte* successor(std::byte* page, std::uint32_t capacity);
 
-/// `memcpy` for sizes that are usually small, without the call.
-WEFT_INLINE void copy_bytes(void* to, const void* from, std::size_t size) noexcept {
-  auto* target = static_cast<std::byte*>(to);
-  const auto* source = static_cast<const std::byte*>(from);
-  if (size - 8 <= 8) {
-    std::memcpy(target, source, 8);
-    std::memcpy(target + size - 8, source + size - 8, 8);
+/// Calls `use(size)`, with a constant for the commonest sizes, so that copies need no call.
+template <class Use>
+WEFT_INLINE void with_size(std::size_t size, const Use& use) noexcept {
+  if (size == 12) {
+    use(std::integral_constant<std::size_t, 12>{});
+  } else if (size == 8) {
+    use(std::integral_constant<std::size_t, 8>{});
   } else if (size == 4) {
-    std::memcpy(target, source, 4);
-  } else if (size - 16 <= 16) {
-    std::memcpy(target, source, 16);
-    std::memcpy(target + size - 16, source + size - 16, 16);
+    use(std::integral_constant<std::size_t, 4>{});
+  } else if (size == 16) {
+    use(std::integral_constant<std::size_t, 16>{});
   } else {
-    std::memcpy(target, source, size);
+    use(size);
   }
+}
+
+WEFT_INLINE void copy_bytes(void* to, const void* from, std::size_t size) noexcept {
+  with_size(size, [&](auto known) { std::memcpy(to, from, known); });
 }
 
 /// Constructs at `to`, and leaves `from` to be destroyed.

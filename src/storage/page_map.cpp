@@ -2,96 +2,92 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 
 namespace weft::detail {
 namespace {
 
-std::byte** leaf_in(const Branch& branch) noexcept { return branch.leaf; }
-std::byte* leaf_in(std::byte* page) noexcept { return page; }
+constexpr std::uint32_t run_size = 64;
 
-/// An element that holds a reference to a page of the level below.
-template <class Link>
-Element link_element(Pool& pool) noexcept {
-  Element element;
-  element.size = sizeof(Link);  // NOLINT(bugprone-sizeof-expression): it may be a pointer
-  element.alignment = alignof(Link);
-  element.pool = &pool;
-  element.copy = [](void* to, const void* from, std::size_t count) {
-    const auto* links = static_cast<const Link*>(from);
-    std::copy_n(links, count, static_cast<Link*>(to));
-    for (std::size_t i = 0; i < count; ++i) {
-      if (leaf_in(links[i]) != nullptr) WEFT_PREFETCH(&header_of(leaf_in(links[i])));
-    }
-    for (std::size_t i = 0; i < count; ++i) retain(leaf_in(links[i]));
-  };
-  element.move = [](void* to, void* from) noexcept {
-    *static_cast<Link*>(to) = std::exchange(*static_cast<Link*>(from), Link{});
-  };
-  element.destroy = [](void* values, std::size_t count) noexcept {
-    const auto* links = static_cast<const Link*>(values);
-    for (std::size_t i = 0; i < count; ++i) {
-      if (leaf_in(links[i]) != nullptr) WEFT_PREFETCH(&header_of(leaf_in(links[i])));
-    }
-    // Last first, so that the pool hands the pages out again in ascending order.
-    while (count-- > 0) release(leaf_in(links[count]));
-  };
-  return element;
+// An array's page holds the pages, then the counters, then the marks. Its count is the map's size.
+
+std::size_t run_count(std::size_t size) noexcept { return (size + run_size - 1) / run_size; }
+
+std::byte** counters_of(const PageMap& map) noexcept { return map.pages + map.size; }
+
+std::span<std::byte*> run_of(std::byte** pages, std::size_t size, std::size_t run) noexcept {
+  return {pages + run * run_size, std::min<std::size_t>(run_size, size - run * run_size)};
 }
 
-std::uint64_t bit_of(std::uint32_t page) noexcept {
-  return std::uint64_t{1} << (page & (leaf_size - 1));
-}
-
-void own_branches(PageMap& map, const Element& element, std::uint32_t wanted) {
-  const std::uint32_t size = std::max(map.size, std::bit_ceil(wanted));
-  auto* page = reinterpret_cast<std::byte*>(map.branches);
-  if (page == nullptr) {
-    page = new_page(element, size);
-  } else {
-    make_own(page, size, nullptr);
+void prefetch_headers(std::span<std::byte* const> pages) noexcept {
+  for (const std::byte* page : pages) {
+    if (page != nullptr) WEFT_PREFETCH(&header_of(page));
   }
-  map.branches = reinterpret_cast<Branch*>(page);
-  // Marks made before the branches were last shared say nothing about what is shared now.
-  for (std::uint32_t i = map.writable; i < map.size; ++i) map.branches[i].mine = 0;
-  std::fill(map.branches + map.size, map.branches + size, Branch{});
-  header_of(page).count = map.size = map.writable = size;
 }
 
-void mark_mine(PageMap& map, std::uint32_t page) noexcept {
-  std::atomic_ref(map.branches[page >> leaf_shift].mine)
-      .fetch_or(bit_of(page), std::memory_order_relaxed);
+void release_run(std::byte* counter, std::span<std::byte* const> pages) noexcept {
+  if (counter == nullptr || !drop_reference(counter)) return;
+  free_page(counter);
+  prefetch_headers(pages);
+  // Last first, so that the pool hands the pages out again in ascending order.
+  for (std::size_t i = pages.size(); i-- > 0;) release(pages[i]);
+}
+
+void destroy_array(void* array, std::size_t size) noexcept {
+  auto** pages = static_cast<std::byte**>(array);
+  for (std::size_t run = run_count(size); run-- > 0;) {
+    release_run(pages[size + run], run_of(pages, size, run));
+  }
+}
+
+void own_array(PageMap& map, const Element& element, std::uint32_t wanted) {
+  if (wanted > map.size || is_shared(map.pages)) {
+    const std::uint32_t size = std::max({map.size, std::bit_ceil(wanted), 4U});
+    const std::size_t pointers = size + run_count(size);
+    std::byte* array =
+        new_page(element, static_cast<std::uint32_t>(pointers * sizeof(void*) + size));
+    auto** pages = reinterpret_cast<std::byte**>(array);
+    std::byte** counters = pages + size;
+    std::fill(std::copy_n(map.pages, map.size, pages), counters, nullptr);
+    std::fill(std::copy_n(counters_of(map), run_count(map.size), counters), pages + pointers,
+              nullptr);
+    auto* marks = reinterpret_cast<bool*>(pages + pointers);
+    std::fill(std::copy_n(map.marks, map.writable, marks), marks + size, false);
+    for (const std::byte* counter : std::span(counters, run_count(size))) retain(counter);
+    header_of(array).count = size;
+    clear(map);
+    map = {pages, marks, size, size};
+  } else {
+    // Marks made before the array was last shared say nothing about what is shared now.
+    std::fill_n(map.marks, map.size, false);
+    map.writable = map.size;
+  }
 }
 
 }  // namespace
 
 TreeElements::TreeElements(Pool& pool) noexcept
-    : branch(link_element<Branch>(pool)), leaf(link_element<std::byte*>(pool)) {}
+    : array{{1, alignof(void*), nullptr, nullptr, &destroy_array}, &pool}, counter{{}, &pool} {}
 
 std::byte*& own_path(PageMap& map, const TreeElements& tree, std::uint32_t page) {
-  const std::uint32_t index = page >> leaf_shift;
-  if (index >= map.writable) own_branches(map, tree.branch, index + 1);
-  Branch& branch = map.branches[index];
-  if (branch.mine == 0) {
-    auto* leaf = reinterpret_cast<std::byte*>(branch.leaf);
-    if (leaf == nullptr) {
-      leaf = new_page(tree.leaf, leaf_size);
-      std::fill_n(reinterpret_cast<std::byte**>(leaf), leaf_size, nullptr);
-      header_of(leaf).count = leaf_size;
-    } else {
-      make_own(leaf, leaf_size, nullptr);
-    }
-    branch.leaf = reinterpret_cast<std::byte**>(leaf);
+  if (page >= map.writable) own_array(map, tree.array, page + 1);
+  std::byte*& counter = counters_of(map)[page / run_size];
+  if (counter == nullptr || is_shared(counter)) {
+    std::byte* own = new_page(tree.counter, 0);
+    const std::span<std::byte*> run = run_of(map.pages, map.size, page / run_size);
+    prefetch_headers(run);
+    for (const std::byte* held : run) retain(held);
+    release_run(std::exchange(counter, own), run);
   }
-  return branch.leaf[page & (leaf_size - 1)];
+  return map.pages[page];
 }
 
 bool own_below_path(PageMap& map, std::uint32_t page, RetiredPages* retired) {
-  const Branch& branch = map.branches[page >> leaf_shift];
-  if ((load_relaxed(branch.mine) & bit_of(page)) != 0) return false;
-  std::byte*& holder = branch.leaf[page & (leaf_size - 1)];
+  if (map.marks[page]) return false;
+  std::byte*& holder = map.pages[page];
   const std::byte* before = holder;
   make_own(holder, header_of(holder).capacity, retired);
-  mark_mine(map, page);
+  map.marks[page] = true;
   return holder != before;
 }
 
@@ -111,7 +107,7 @@ std::byte* size_page(PageMap& map, const TreeElements& tree, std::uint32_t page,
     make_own(holder, capacity, retired);
   }
   if (element.trivial()) header_of(holder).count = capacity;
-  mark_mine(map, page);
+  map.marks[page] = true;
   return holder;
 }
 
@@ -125,19 +121,17 @@ std::byte* own_zeroed_page(PageMap& map, const TreeElements& tree, std::uint32_t
 
 void drop_page(PageMap& map, std::uint32_t page) noexcept {
   if (map.find(page) == nullptr) return;
-  Branch& branch = map.branches[page >> leaf_shift];
-  branch.mine &= ~bit_of(page);
-  release(std::exchange(branch.leaf[page & (leaf_size - 1)], nullptr));
+  map.marks[page] = false;
+  release(std::exchange(map.pages[page], nullptr));
 }
 
 void prune(PageMap& map) noexcept {
-  if (map.branches == nullptr || is_shared(map.branches)) return;
+  if (map.pages == nullptr || is_shared(map.pages)) return;
   bool empty = true;
-  for (std::uint32_t i = 0; i < map.size; ++i) {
-    std::byte**& leaf = map.branches[i].leaf;
-    if (leaf == nullptr) continue;
-    if (std::count(leaf, leaf + leaf_size, nullptr) == leaf_size) {
-      release(static_cast<void*>(std::exchange(leaf, nullptr)));
+  for (std::size_t index = 0; index < run_count(map.size); ++index) {
+    const std::span<std::byte*> run = run_of(map.pages, map.size, index);
+    if (std::ranges::count(run, nullptr) == std::ssize(run)) {
+      release_run(std::exchange(counters_of(map)[index], nullptr), run);
     } else {
       empty = false;
     }
@@ -145,6 +139,11 @@ void prune(PageMap& map) noexcept {
   if (empty) clear(map);
 }
 
-void clear(PageMap& map) noexcept { release(std::exchange(map, {}).branches); }
+void clear(PageMap& map) noexcept { release(static_cast<void*>(std::exchange(map, {}).pages)); }
+
+bool is_page_shared(const PageMap& map, std::uint32_t page) noexcept {
+  return is_shared(map.pages) || is_shared(counters_of(map)[page / run_size]) ||
+         is_shared(map.at(page));
+}
 
 }  // namespace weft::detail

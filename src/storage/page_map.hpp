@@ -1,4 +1,8 @@
 // Changing a page map. Each function leaves the map's contents as they were if it fails.
+//
+// Counting a reference to every page would make copying a large map's array slow. So each run of 64
+// pages has a counter of its own, which stands for one reference to each of them: arrays that share
+// a counter have the same pages in that run. The "path" to a page is the array and that counter.
 #pragma once
 
 #include <cstdint>
@@ -8,15 +12,15 @@
 
 namespace weft::detail {
 
-/// The element types of a page map's two upper levels.
+/// The element types of a page map's array and counters.
 struct TreeElements {
   explicit TreeElements(Pool& pool) noexcept;
 
-  Element branch;
-  Element leaf;
+  Element array;
+  Element counter;
 };
 
-/// Holds alone the branches and the leaf above a page, and gives the page's place in the leaf.
+/// Holds alone the path to a page, and gives the page's place in the array.
 std::byte*& own_path(PageMap& map, const TreeElements& tree, std::uint32_t page);
 
 /// Holds alone a page whose path is held alone. Different pages may be given to different threads.
@@ -44,12 +48,12 @@ std::byte* own_zeroed_page(PageMap& map, const TreeElements& tree, std::uint32_t
 /// Removes a page, if it exists. Its path must be held alone.
 void drop_page(PageMap& map, std::uint32_t page) noexcept;
 
-/// Frees the leaves that have no pages, if the branches are held alone.
+/// Frees the counters of runs that have no pages, if the array is held alone.
 void prune(PageMap& map) noexcept;
 
 void clear(PageMap& map) noexcept;
 
-/// One past the highest page number that may exist.
-inline std::uint32_t page_limit(const PageMap& map) noexcept { return map.size << leaf_shift; }
+/// Whether another map may see a change to this page.
+bool is_page_shared(const PageMap& map, std::uint32_t page) noexcept;
 
 }  // namespace weft::detail

@@ -3,11 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "storage/arenas.hpp"
 #include "weft/base/box.hpp"
-
-#if defined(__linux__)
-#include <sys/mman.h>
-#endif
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -25,7 +22,6 @@ namespace weft::detail {
 namespace {
 
 constexpr std::size_t line = 64;
-constexpr std::size_t arena_size = std::size_t{2} << 20;
 constexpr std::size_t largest_carved = arena_size / 16;
 constexpr std::size_t smallest_carved = 2048;
 /// A size gets arenas once this much of it is in use, so that small worlds stay small.
@@ -38,31 +34,6 @@ struct FreeBlock {
 std::size_t round_to_line(std::size_t size) noexcept {
   return (std::max(size, line) + line - 1) & ~(line - 1);
 }
-
-#if defined(__linux__)
-constexpr bool has_arenas = true;
-
-void* map_arena() noexcept {
-  void* mapped =
-      mmap(nullptr, 2 * arena_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapped == MAP_FAILED) return nullptr;
-  auto* start = static_cast<std::byte*>(mapped);
-  const std::size_t before = -reinterpret_cast<std::uintptr_t>(start) & (arena_size - 1);
-  if (before != 0) munmap(start, before);
-  munmap(start + before + arena_size, arena_size - before);
-  madvise(start + before, arena_size, MADV_HUGEPAGE);
-  return start + before;
-}
-
-void unmap_arena(void* arena) noexcept {
-  ASAN_UNPOISON_MEMORY_REGION(arena, arena_size);
-  munmap(arena, arena_size);
-}
-#else
-constexpr bool has_arenas = false;
-void* map_arena() noexcept { return nullptr; }
-void unmap_arena(void* /*arena*/) noexcept {}
-#endif
 
 }  // namespace
 
@@ -129,7 +100,7 @@ Pool::SizeClass* Pool::find_class(std::size_t size, std::size_t alignment, Tenur
 void* Pool::carve(SizeClass& sizes) noexcept {
   const std::size_t first = std::max(sizes.alignment, line);
   if (sizes.arenas == nullptr || first + (sizes.arenas->carved + 1) * sizes.size > arena_size) {
-    void* arena = map_arena();
+    void* arena = take_arena();
     if (arena == nullptr) return nullptr;
     sizes.arenas = ::new (arena) Arena{sizes.arenas, 0, 0};
     reserved_ += arena_size;
@@ -212,7 +183,8 @@ void Pool::trim_class(SizeClass& sizes) noexcept {
       continue;
     }
     *link = arena->next;
-    unmap_arena(arena);
+    ASAN_UNPOISON_MEMORY_REGION(arena, arena_size);
+    give_arena(arena);
     reserved_ -= arena_size;
   }
 }
@@ -236,6 +208,7 @@ void Pool::trim_locked() noexcept {
 void Pool::trim() noexcept {
   const Lock lock(mutex_);
   trim_locked();
+  if (use_arenas_) free_spare_arenas();
 }
 
 std::size_t Pool::bytes_used() const noexcept {

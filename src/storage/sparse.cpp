@@ -25,7 +25,7 @@ void size_dense_page(const Family& family, Store& store, std::uint32_t page, std
 }
 
 void drop_pages_from(const Family& family, PageMap& map, std::uint32_t first) {
-  for (std::uint32_t page = first; page < page_limit(map); ++page) {
+  for (std::uint32_t page = first; page < map.size; ++page) {
     if (map.find(page) == nullptr) continue;
     own_path(map, family.tree, page);
     drop_page(map, page);
@@ -89,7 +89,7 @@ void sparse_erase(Store& store, Entity entity) noexcept {
 
 void own_sparse_set(const Family& family, Store& store) {
   for (PageMap* map : {&store.positions, &store.owners, &store.values}) {
-    for (std::uint32_t page = 0; page < page_limit(*map); ++page) {
+    for (std::uint32_t page = 0; page < map->size; ++page) {
       if (map->find(page) != nullptr) own_page(*map, family.tree, page);
     }
   }
@@ -105,7 +105,7 @@ void compact_sparse_set(const Family& family, Store& store) {
   }
   drop_pages_from(family, store.values, pages);
   drop_pages_from(family, store.owners, pages);
-  for (std::uint32_t page = 0; page < page_limit(store.positions); ++page) {
+  for (std::uint32_t page = 0; page < store.positions.size; ++page) {
     const auto* positions = reinterpret_cast<const std::uint32_t*>(store.positions.find(page));
     if (positions == nullptr ||
         std::count(positions, positions + sparse_mask + 1, 0U) <= std::ptrdiff_t{sparse_mask}) {

@@ -59,7 +59,7 @@ void stamp_moved(Store& store, std::uint32_t index, std::uint32_t from, std::uin
 }
 
 void rewind_stamps(Store& store, std::uint64_t clock) noexcept {
-  for (std::uint32_t page = 0; page < page_limit(store.row_stamps); ++page) {
+  for (std::uint32_t page = 0; page < store.row_stamps.size; ++page) {
     auto* rows = reinterpret_cast<RowStamp*>(store.row_stamps.find(page));
     for (std::uint32_t i = 0; rows != nullptr && i <= stamp_mask; ++i) {
       rows[i].added = std::min(rows[i].added, clock);

@@ -23,7 +23,7 @@ struct ChunkStamp {
   std::uint64_t latest;  ///< No stamp that counts for its rows is later.
 };
 
-inline constexpr std::uint32_t stamp_bits = 8;
+inline constexpr std::uint32_t stamp_bits = 10;
 inline constexpr std::uint32_t stamp_mask = (1U << stamp_bits) - 1;
 
 /// Null stands for all zeros.

@@ -15,7 +15,7 @@ void copy_values_into(std::byte* fresh, const std::byte* page, const Element& el
 }
 
 void import(const PageMap& from, PageMap& to, const Family& family, const Element& element) {
-  for (std::uint32_t number = 0; number < page_limit(from); ++number) {
+  for (std::uint32_t number = 0; number < from.size; ++number) {
     if (const std::byte* page = from.find(number)) {
       std::byte* fresh = size_page(to, family.tree, number, element, header_of(page).capacity);
       copy_values_into(fresh, page, element);

@@ -34,7 +34,7 @@ void for_each_container(StateData& data, Visit&& visit) {
 
 inline void void_marks(PageMap& map) noexcept { map.writable = 0; }
 inline void void_marks(List& list) noexcept { list.mine = false; }
-inline void retain(const PageMap& map) noexcept { retain(map.branches); }
+inline void retain(const PageMap& map) noexcept { retain(map.pages); }
 inline void retain(const List& list) noexcept { retain(list.page); }
 
 /// A second holder of data that has no marks.

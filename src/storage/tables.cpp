@@ -14,7 +14,34 @@ std::span<OpenColumn> columns_of(const OpenTable& table) noexcept {
 }
 
 std::size_t handle_size(std::size_t columns) noexcept {
-  return sizeof(OpenTable) + columns * sizeof(OpenColumn);
+  return sizeof(OpenTable) + (columns + 1) * sizeof(OpenColumn);
+}
+
+/// Each column ends by jumping to the next one's function: a loop over sizes would not fit in
+/// registers. A `Size` of 0 is read from the column.
+template <std::size_t Size>
+void shift_plain(const OpenColumn* column, const OpenColumn* const* targets, std::size_t chunk,
+                 std::size_t row, std::size_t last_row, std::size_t to_row) noexcept {
+  const std::size_t size = Size != 0 ? Size : column->size;
+  std::byte* value = column->store->values.pages[chunk] + row * size;
+  if (targets != nullptr) {
+    if (const OpenColumn* target = *targets++)
+      std::memcpy(target->tail + to_row * size, value, size);
+  }
+  const std::byte* last = column->tail + last_row * size;
+  if (value != last) std::memcpy(value, last, size);
+  column[1].shift(column + 1, targets, chunk, row, last_row, to_row);
+}
+
+void shift_nothing(const OpenColumn* /*column*/, const OpenColumn* const* /*targets*/,
+                   std::size_t /*chunk*/, std::size_t /*row*/, std::size_t /*last_row*/,
+                   std::size_t /*to_row*/) noexcept {}
+
+OpenColumn::Shift shift_for(std::size_t size) noexcept {
+  constexpr OpenColumn::Shift by_words[] = {&shift_plain<0>,  &shift_plain<4>,  &shift_plain<8>,
+                                            &shift_plain<12>, &shift_plain<16>, &shift_plain<20>,
+                                            &shift_plain<24>, &shift_plain<28>, &shift_plain<32>};
+  return by_words[size % 4 == 0 && size <= 32 ? size / 4 : 0];
 }
 
 }  // namespace
@@ -36,8 +63,10 @@ OpenTable& Tables::handle(std::uint32_t index) {
   auto* columns = reinterpret_cast<OpenColumn*>(block + 1);
   for (std::uint32_t i = 0; i < count; ++i) {
     const TypeRecord& type = *layout.columns[i];
-    ::new (columns + i) OpenColumn{nullptr, state_.stores[type.id], type.element.size};
+    ::new (columns + i) OpenColumn{shift_for(type.element.size), nullptr, state_.stores[type.id],
+                                   type.element.size};
   }
+  ::new (columns + count) OpenColumn{&shift_nothing, nullptr, nullptr, 0};
   const bool plain = std::ranges::all_of(layout.types, [&](const TypeRecord* type) {
     return is_plain_column(*state_.stores[type->id]);
   });
@@ -189,19 +218,31 @@ void Tables::drop_empty_tail(OpenTable& table) {
   point_at_tail(table);
 }
 
-void Tables::shift_value(const OpenColumn& column, std::byte* value, std::byte* last_value,
-                         std::byte* target, std::size_t to_row) noexcept {
-  const Element& element = column.store->type->element;
-  if (target != nullptr) {
-    element.move(target + to_row * column.size, value);
-    ++header_of(target).count;
+void Tables::take_row(OpenTable& from, Location hole, const OpenTable* to,
+                      const std::uint32_t* destinations) noexcept {
+  const std::uint32_t last_row = --from.record->tail_rows;
+  const Location last = locate(from.record->last_chunk, last_row);
+  for (std::uint32_t i = 0; i < from.column_count; ++i) {
+    const OpenColumn& column = from.columns[i];
+    const Element& element = column.store->type->element;
+    std::byte* value = column.store->values.at(chunk_of(hole)) + row_of(hole) * column.size;
+    if (to != nullptr && destinations[i] != none) {
+      std::byte* page = to->columns[destinations[i]].tail;
+      move_into(element, page + to->record->tail_rows * column.size, value);
+      if (!element.trivial()) ++header_of(page).count;
+    }
+    destroy_at(element, value);
+    if (hole != last) {
+      move_into(element, value, column.tail + last_row * column.size);
+      destroy_at(element, column.tail + last_row * column.size);
+    }
+    if (!element.trivial()) --header_of(column.tail).count;
   }
-  element.destroy(value, 1);
-  if (value != last_value) {
-    element.move(value, last_value);
-    element.destroy(last_value, 1);
-  }
-  --header_of(column.tail).count;
+  if (hole == last) return;
+  const Entity moved = from.entities[last_row];
+  entities_in(state_, chunk_of(hole))[row_of(hole)] = moved;
+  slot_at(state_, moved.index()).location = hole;
+  carry_stamps(*from.layout, moved, chunk_of(last), chunk_of(hole));
 }
 
 void Tables::prepare_stamps(const OpenTable& table, Entity entity) {

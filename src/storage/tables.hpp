@@ -58,32 +58,30 @@ class Tables {
   /// Makes room for the entity's stamps, for each tracked type of the table.
   void prepare_stamps(const OpenTable& table, Entity entity);
 
+  /// The chunk's table, if `take_plain_row` needs no preparation for the row but its own slot.
+  [[nodiscard]] WEFT_INLINE OpenTable* ready_for_removal(Location location) const noexcept {
+    const std::uint32_t chunk = chunk_of(location);
+    if (chunk >= owned_.size() || owned_[chunk].epoch != epoch_) return nullptr;
+    OpenTable* table = owned_[chunk].table;
+    const std::uint32_t rows = table->record->tail_rows;
+    return rows != 0 && state_.slots.is_mine(table->entities[rows - 1].index() >> row_bits)
+               ? table
+               : nullptr;
+  }
+
   /// Removes a row, and fills the gap with the last. Column `i` goes to column `destinations[i]`
   /// of the next row of `to`, or is destroyed if that is `none` or `to` is null.
-  template <bool Plain>
-  WEFT_INLINE void take_row(OpenTable& from, Location hole, const OpenTable* to,
-                            const std::uint32_t* destinations) noexcept {
+  void take_row(OpenTable& from, Location hole, const OpenTable* to,
+                const std::uint32_t* destinations) noexcept;
+
+  /// The same for plain tables. `targets` has the column that each one moves to, or null.
+  WEFT_INLINE void take_plain_row(OpenTable& from, Location hole, const OpenColumn* const* targets,
+                                  std::size_t to_row) noexcept {
     const std::size_t last_row = --from.record->tail_rows;
-    const Location last = locate(from.record->last_chunk, static_cast<std::uint32_t>(last_row));
-    const std::size_t to_row = to == nullptr ? 0 : to->record->tail_rows;
     const Entity moved = from.entities[last_row];
-    for (std::uint32_t i = 0, count = from.column_count; i < count; ++i) {
-      const OpenColumn column = from.columns[i];
-      std::byte* value = column.store->values.at(chunk_of(hole)) + row_of(hole) * column.size;
-      std::byte* last_value = column.tail + last_row * column.size;
-      std::byte* target =
-          to == nullptr || destinations[i] == none ? nullptr : to->columns[destinations[i]].tail;
-      if (Plain || column.store->type->element.trivial()) {
-        if (target != nullptr) copy_bytes(target + to_row * column.size, value, column.size);
-        if (hole != last) copy_bytes(value, last_value, column.size);
-      } else {
-        shift_value(column, value, last_value, target, to_row);
-      }
-    }
-    if (hole == last) return;
     entities_in(state_, chunk_of(hole))[row_of(hole)] = moved;
     slot_at(state_, moved.index()).location = hole;
-    if (!Plain) carry_stamps(*from.layout, moved, chunk_of(last), chunk_of(hole));
+    from.columns->shift(from.columns, targets, chunk_of(hole), row_of(hole), last_row, to_row);
   }
 
   void carry_stamps(const Layout& layout, Entity entity, std::uint32_t from,
@@ -103,9 +101,6 @@ class Tables {
     std::uint64_t epoch = 0;
     OpenTable* table = nullptr;
   };
-
-  static void shift_value(const OpenColumn& column, std::byte* value, std::byte* last_value,
-                          std::byte* target, std::size_t to_row) noexcept;
 
   OpenTable& handle(std::uint32_t index);
   void open(OpenTable& table);

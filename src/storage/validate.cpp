@@ -14,14 +14,13 @@ void expect(bool holds, const Parts&... parts) {
 
 /// Also checks the marks, and returns how many pages there are.
 std::uint32_t count_pages(const PageMap& map) {
-  expect(map.writable == 0 || (map.writable == map.size && !is_shared(map.branches)),
-         "shared branches are marked as held alone");
+  expect(map.writable == 0 || (map.writable == map.size && !is_shared(map.pages)),
+         "a shared page map is marked as held alone");
   std::uint32_t count = 0;
-  for (std::uint32_t number = 0; number < page_limit(map); ++number) {
+  for (std::uint32_t number = 0; number < map.size; ++number) {
     const std::byte* page = map.find(number);
     count += page != nullptr ? 1 : 0;
-    expect(!map.is_mine(number) || (page != nullptr && !is_shared(page) &&
-                                    !is_shared(map.branches[number >> leaf_shift].leaf)),
+    expect(!map.is_mine(number) || (page != nullptr && !is_page_shared(map, number)),
            "shared page ", number, " is marked as held alone");
   }
   return count;
@@ -105,7 +104,7 @@ void check_sparse_set(const State& state, const Store& store) {
                std::min(full, store.dense_capacity));
   }
   std::uint32_t listed = 0;
-  for (std::uint32_t page = 0; page < page_limit(store.positions); ++page) {
+  for (std::uint32_t page = 0; page < store.positions.size; ++page) {
     const auto* positions = reinterpret_cast<const std::uint32_t*>(store.positions.find(page));
     for (std::uint32_t i = 0; positions != nullptr && i <= sparse_mask; ++i) {
       listed += positions[i] != 0 ? 1 : 0;

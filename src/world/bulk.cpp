@@ -23,42 +23,55 @@ void prepare_last_rows(WorldCore& world, std::uint32_t index, std::uint32_t coun
   }
 }
 
-/// Row `i` of the table takes the values of the row where `order[i]` is. `places` lists the
-/// table's rows, and `spare` has room for any one value.
-void permute(WorldCore& world, const Layout& layout, std::span<const Entity> order,
-             std::span<const Location> places, std::span<std::uint32_t> sources,
-             void* spare) noexcept {
-  const State& state = world.state;
-  for (const TypeRecord* type : layout.columns) {
-    for (std::size_t i = 0; i < order.size(); ++i) {
-      const Location location = slot_at(state, order[i].index()).location;
-      sources[i] = chunk_at(state, chunk_of(location)).first_row + row_of(location);
-    }
-    const Element& element = type->element;
-    const PageMap& pages = world.stores[type->id]->values;
-    const auto at = [&](std::uint32_t row) {
-      return pages.at(chunk_of(places[row])) + row_of(places[row]) * element.size;
-    };
-    const auto shift = [&](void* to, void* from) {
-      move_into(element, to, from);
-      destroy_at(element, from);
-    };
-    for (std::uint32_t first = 0; first < order.size(); ++first) {
-      if (sources[first] == first) continue;
-      shift(spare, at(first));
-      std::uint32_t row = first;
-      for (; sources[row] != first; row = std::exchange(sources[row], row)) {
-        shift(at(row), at(sources[row]));
+/// Row `i` of one column of a table takes the value at `order[i]`, by way of `spare`.
+void permute(const State& state, const Table& table, const PageMap& column, const Element& element,
+             std::span<const Location> order, std::byte* spare) noexcept {
+  std::byte* const* pages = column.pages;
+  const auto shift = [&](std::byte* to, std::byte* from) {
+    element.move(to, from);
+    element.destroy(from, 1);
+  };
+  with_size(element.size, [&](auto size) {
+    std::byte* next = spare;
+    for (const Location from : order) {
+      std::byte* value = pages[chunk_of(from)] + row_of(from) * size;
+      if (element.trivial()) {
+        std::memcpy(next, value, size);
+      } else {
+        shift(next, value);
       }
-      shift(at(row), spare);
-      sources[row] = row;
+      next += size;
     }
+  });
+  for (std::uint32_t chunk = table.first_chunk; chunk != none;
+       chunk = chunk_at(state, chunk).next) {
+    const std::size_t size = rows_in(table, chunk) * element.size;
+    if (element.trivial()) {
+      std::memcpy(pages[chunk], spare, size);
+    } else {
+      for (std::size_t at = 0; at < size; at += element.size) shift(pages[chunk] + at, spare + at);
+    }
+    spare += size;
   }
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    Location& location = slot_at(state, order[i].index()).location;
-    world.tables.carry_stamps(layout, order[i], chunk_of(location), chunk_of(places[i]));
-    location = places[i];
-    entities_in(state, chunk_of(location))[row_of(location)] = order[i];
+}
+
+void reorder_table(WorldCore& world, std::span<const Location> order, std::byte* spare) noexcept {
+  const State& state = world.state;
+  const Table& table = table_at(state, order[0]);
+  const bool plain = world.tables.own_chunk(table.first_chunk).plain;
+  for (const TypeRecord* type : table.layout->columns) {
+    permute(state, table, world.stores[type->id]->values, type->element, order, spare);
+  }
+  permute(state, table, state.entities, world.family().entity_element, order, spare);
+  for (std::uint32_t chunk = table.first_chunk; chunk != none;
+       chunk = chunk_at(state, chunk).next) {
+    const std::span<const Entity> entities(entities_in(state, chunk), rows_in(table, chunk));
+    Location place = locate(chunk, 0);
+    for (const Entity entity : entities) {
+      Location& location = slot_at(state, entity.index()).location;
+      if (!plain) world.tables.carry_stamps(*table.layout, entity, chunk_of(location), chunk);
+      location = place++;
+    }
   }
 }
 
@@ -109,10 +122,7 @@ std::uint32_t SpawnRun::next_rows(void** columns) {
   ++core.revision;
   core.tables.prepare_append(table, wanted_ - spawned_);
   const std::uint32_t row = table.record->tail_rows;
-  for (const Edge::Part& part : edge_->parts) {
-    const OpenColumn* column = part.column == none ? nullptr : table.columns + part.column;
-    *columns++ = column == nullptr ? nullptr : column->tail + row * column->size;
-  }
+  find_places(*edge_, table, columns);
   return static_cast<std::uint32_t>(std::min<std::size_t>(table.room - row, wanted_ - spawned_));
 }
 
@@ -157,41 +167,35 @@ void destroy_many(WorldCore& world, std::span<const Entity> entities) {
   world.expire_references();
 }
 
-void reorder_rows(WorldCore& world, std::span<const Entity> order) {
+void reorder_rows(WorldCore& world, std::span<const Location> order) {
   const GateScope changing(world, gate_changing);
-  const State& state = world.state;
+  State& state = world.state;
   ++world.revision;
-  Vector<Location> places(world.pool);
-  places.reserve(order.size());
-  std::size_t size = 1;
-  std::size_t alignment = 1;
-  const auto table_of = [&](Entity entity) -> const Table& {
-    return table_at(state, slot_at(state, entity.index()).location);
-  };
-  for (const Entity entity : order) prepare_row(world, entity);
-  while (places.size() < order.size()) {
-    const Table& table = table_of(order[places.size()]);
-    for (const TypeRecord* type : table.layout->columns) {
-      size = std::max(size, type->element.size);
-      alignment = std::max(alignment, type->element.alignment);
-    }
+  std::size_t size = 0;
+  std::size_t alignment = alignof(Entity);
+  for (std::size_t first = 0; first < order.size(); first += table_at(state, order[first]).rows()) {
+    const Table table = table_at(state, order[first]);
     for (std::uint32_t chunk = table.first_chunk; chunk != none;
          chunk = chunk_at(state, chunk).next) {
-      for (std::uint32_t row = 0; row < rows_in(table, chunk); ++row) {
-        places.push_back(locate(chunk, row));
+      const OpenTable& open = world.tables.own_chunk(chunk);
+      for (const Entity entity : std::span(entities_in(state, chunk), rows_in(table, chunk))) {
+        own_slot(state, entity.index());
+        if (!open.plain) world.tables.prepare_stamps(open, entity);
       }
     }
+    size = std::max(size, table.rows() * sizeof(Entity));
+    for (const TypeRecord* type : table.layout->columns) {
+      size = std::max(size, table.rows() * type->element.size);
+      alignment = std::max(alignment, type->element.alignment);
+    }
   }
-  Vector<std::uint32_t> sources(order.size(), world.pool);
-  void* spare = world.pool->take(size, alignment);
-
-  for (std::size_t first = 0; first < order.size();) {
-    const Table& table = table_of(order[first]);
-    permute(world, *table.layout, order.subspan(first, table.rows()),
-            std::span(places).subspan(first, table.rows()), sources, spare);
-    first += table.rows();
+  auto* spare = static_cast<std::byte*>(world.pool->allocate(size, alignment));
+  while (!order.empty()) {
+    const std::size_t rows = table_at(state, order[0]).rows();
+    reorder_table(world, order.first(rows), spare);
+    order = order.subspan(rows);
   }
-  world.pool->give(spare, size, alignment);
+  world.pool->deallocate(spare, size, alignment);
   world.expire_references();
 }
 

@@ -114,8 +114,8 @@ void erase_parts(const Edge& edge, Entity entity) noexcept {
 }
 
 /// An `add` or a `remove` of any kind.
-[[gnu::noinline]] void change_entity(WorldCore& world, Edge& edge, Entity entity, Location location,
-                                     void* const* values) {
+void change_entity(WorldCore& world, Edge& edge, Entity entity, Location location,
+                   void* const* values) {
   const bool adding = edge.operation == Operation::add;
   const GateScope changing(world, gate_changing);
   NewTableScope new_table(world);
@@ -138,7 +138,7 @@ void erase_parts(const Edge& edge, Entity entity) noexcept {
   if (from != nullptr) {
     const Location hole = std::exchange(location, next_row(*edge.to));
     world.tables.carry_stamps(*edge.layout, entity, chunk_of(hole), chunk_of(location));
-    world.tables.take_row<false>(*from, hole, edge.to, edge.destinations.data());
+    world.tables.take_row(*from, hole, edge.to, edge.destinations.data());
     append_entity(*edge.to, entity);
     slot_at(world.state, entity.index()).location = location;
   }
@@ -149,28 +149,39 @@ void erase_parts(const Edge& edge, Entity entity) noexcept {
   }
 }
 
-template <Operation Kind>
-WEFT_INLINE bool change(WorldHead& head, Entity entity, const Bundle& bundle, void* const* values) {
-  const Slot* found = find_slot(head.state, entity);
-  if (found == nullptr) return false;
-  if (head.gate != 0) admit_change(head, Kind == Operation::add ? "add" : "remove");
-  auto& world = static_cast<WorldCore&>(head);
-  const Location location = found->location;
+[[gnu::noinline]] bool change_in_full(WorldHead& head, Operation operation, Entity entity,
+                                      const Bundle& bundle, void* const* values) {
+  if (find_slot(head.state, entity) == nullptr) return false;
+  WorldCore& world = admit_change(head, operation == Operation::add ? "add" : "remove");
+  const Location location = slot_at(world.state, entity.index()).location;
   ++world.revision;
   Edge& edge =
-      world.edges.find(world, Kind, bundle, chunk_at(world.state, chunk_of(location)).table);
-  if (!edge.plain || world.gate != 0) {
-    change_entity(world, edge, entity, location, values);
-    world.expire_references();
-    return true;
-  }
-  OpenTable& to = *edge.to;
-  world.tables.prepare_append(to);
-  OpenTable& from = world.tables.prepare_removal(location);
-  own_slot(world.state, entity.index()).location = next_row(to);
-  world.tables.take_row<true>(from, location, &to, edge.destinations.data());
-  if (Kind == Operation::add) copy_plain_values(edge, to, values);
+      world.edges.find(world, operation, bundle, chunk_at(world.state, chunk_of(location)).table);
+  change_entity(world, edge, entity, location, values);
+  if (world.gate != 0) world.expire_references();
+  return true;
+}
+
+/// Moves a row between plain tables, if all is ready for that. `fill(edge, to)` comes first.
+template <class Fill>
+WEFT_INLINE bool try_move(WorldHead& head, Operation operation, Entity entity, const Bundle& bundle,
+                          const Fill& fill) noexcept {
+  auto* slot = const_cast<Slot*>(find_slot(head.state, entity));
+  if (slot == nullptr || head.gate != 0 || !head.state.slots.is_mine(entity.index() >> row_bits))
+    return false;
+  auto& world = static_cast<WorldCore&>(head);
+  const Location location = slot->location;
+  OpenTable* from = world.tables.ready_for_removal(location);
+  const Edge* edge = from == nullptr ? nullptr : world.edges.known(operation, bundle, from->index);
+  if (edge == nullptr || !edge->plain || edge->to->record->tail_rows >= edge->to->room)
+    return false;
+  OpenTable& to = *edge->to;
+  ++world.revision;
+  fill(*edge, to);
+  const Location next = next_row(to);
   append_entity(to, entity);
+  world.tables.take_plain_row(*from, location, edge->targets.data(), row_of(next));
+  slot->location = next;
   return true;
 }
 
@@ -184,14 +195,14 @@ void remember_route(WorldCore& world, const Edge& edge) noexcept {
   world.slot_limit = slot_capacity(world.state);
 }
 
-[[gnu::noinline]] void destroy_in_full(WorldCore& world, Entity entity, OpenTable& table,
-                                       Location location) {
+[[gnu::noinline]] void destroy_in_full(WorldCore& world, Entity entity, Location location) {
+  OpenTable& table = world.tables.prepare_removal(location);
   const GateScope changing(world, gate_changing);
   for (Store* store : world.sparse_stores) {
     if (in_sparse_set(*store, entity)) prepare_sparse_erase(world.family(), *store, entity);
   }
   vacate(world.state, own_slot(world.state, entity.index()), entity.index());
-  world.tables.take_row<false>(table, location, nullptr, nullptr);
+  world.tables.take_row(table, location, nullptr, nullptr);
   for (const TypeRecord* type : table.layout->types) {
     if (type->counted()) --world.stores[type->id]->count;
   }
@@ -219,6 +230,9 @@ OpenTable& destination(WorldCore& world, Edge& edge) {
   edge.plain = to.plain && std::ranges::all_of(edge.parts, [](const Edge::Part& part) {
                  return is_plain_column(*part.store);
                });
+  for (std::size_t i = 0; i < edge.targets.size(); ++i) {
+    if (edge.destinations[i] != none) edge.targets[i] = to.columns + edge.destinations[i];
+  }
   edge.to = &to;
   return to;
 }
@@ -256,19 +270,31 @@ Entity spawn_values(WorldHead& head, const Bundle& bundle, void* const* values) 
 }
 
 bool add_values(WorldHead& head, Entity entity, const Bundle& bundle, void* const* values) {
-  return change<Operation::add>(head, entity, bundle, values);
+  const auto copy = [&](const Edge& edge, const OpenTable& to) {
+    copy_plain_values(edge, to, values);
+  };
+  return try_move(head, Operation::add, entity, bundle, copy) ||
+         change_in_full(head, Operation::add, entity, bundle, values);
+}
+
+bool try_move_for_add(WorldHead& world, Entity entity, const Bundle& bundle,
+                      void** places) noexcept {
+  return try_move(world, Operation::add, entity, bundle,
+                  [&](const Edge& edge, const OpenTable& to) { find_places(edge, to, places); });
 }
 
 void destroy_alive(WorldCore& world, Entity entity, Location location) {
   ++world.revision;
-  OpenTable& table = world.tables.prepare_removal(location);
-  const auto has_entity = [&](const Store* store) { return in_sparse_set(*store, entity); };
-  if (!table.plain || std::ranges::any_of(world.sparse_stores, has_entity)) {
-    destroy_in_full(world, entity, table, location);
+  OpenTable* table = world.tables.ready_for_removal(location);
+  bool plain =
+      table != nullptr && table->plain && world.state.slots.is_mine(entity.index() >> row_bits);
+  for (const Store* store : world.sparse_stores) plain = plain && !in_sparse_set(*store, entity);
+  if (!plain) {
+    destroy_in_full(world, entity, location);
     return;
   }
-  vacate(world.state, own_slot(world.state, entity.index()), entity.index());
-  world.tables.take_row<true>(table, location, nullptr, nullptr);
+  world.tables.take_plain_row(*table, location, nullptr, 0);
+  vacate(world.state, slot_at(world.state, entity.index()), entity.index());
 }
 
 Entity spawn(WorldHead& world, const Bundle& bundle, Values values) {
@@ -280,7 +306,9 @@ bool add(WorldHead& world, Entity entity, const Bundle& bundle, Values values) {
 }
 
 bool remove(WorldHead& world, Entity entity, const Bundle& bundle) {
-  return change<Operation::remove>(world, entity, bundle, nullptr);
+  return try_move(world, Operation::remove, entity, bundle,
+                  [](const Edge& /*edge*/, const OpenTable& /*to*/) {}) ||
+         change_in_full(world, Operation::remove, entity, bundle, nullptr);
 }
 
 bool destroy(WorldHead& world, Entity entity) {

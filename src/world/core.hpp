@@ -106,8 +106,8 @@ class GateScope {
 /// Destroys distinct, live entities in order: all of them or none.
 void destroy_many(WorldCore& world, std::span<const Entity> entities);
 
-/// Puts the rows of tables in a new order. `order` has all entities of each, table by table.
-void reorder_rows(WorldCore& world, std::span<const Entity> order);
+/// Puts the rows of tables in a new order. `order` has all rows of each, table by table.
+void reorder_rows(WorldCore& world, std::span<const Location> order);
 
 /// Readies a tape for recording commands.
 inline void begin_commands(WorldCore& world, Tape& tape) noexcept {

@@ -53,8 +53,9 @@ Edge& Edges::make(WorldCore& world, Operation operation, const Bundle& bundle, s
         edge.parts, [&](const Edge::Part& part) { return part.store->type == type; });
     edge.destinations.push_back(named ? none : column_of(*edge.layout, type));
   }
+  edge.targets.resize(edge.destinations.size());
   edge.bundle = &bundle;
-  edge.from = from;
+
   edge.operation = operation;
   edge.moves = edge.layout != source;
   edge.hash = hash(operation, bundle, from);

@@ -18,11 +18,11 @@ struct Edge {
     bool present;          ///< The source table has it.
   };
 
-  explicit Edge(Pool& pool) : parts(&pool), destinations(&pool) {}
+  explicit Edge(Pool& pool) : parts(&pool), destinations(&pool), targets(&pool) {}
 
   const Bundle* bundle = nullptr;  ///< Followed only while its caller is running.
   std::uint32_t hash = 0;
-  std::uint32_t from = none;  ///< A table index; `none` for a spawn.
+
   Operation operation = Operation::spawn;
   bool moves = false;
   bool plain = false;       ///< It moves a row between plain tables, and does nothing else.
@@ -32,6 +32,7 @@ struct Edge {
   Vector<Part> parts;
   /// For each source column, the one that it moves to; `none` if it is removed or replaced.
   Vector<std::uint32_t> destinations;
+  Vector<const OpenColumn*> targets;  ///< The same as addresses, once `to` is known.
 };
 
 class Edges {
@@ -41,17 +42,22 @@ class Edges {
   Edges& operator=(const Edges&) = delete;
   ~Edges() { clear(); }
 
+  /// `from` is a table index, or `none` for a spawn. Null unless the edge has been worked out.
+  [[nodiscard]] WEFT_INLINE Edge* known(Operation operation, const Bundle& bundle,
+                                        std::uint32_t from) const noexcept {
+    if (count_ == 0) return nullptr;
+    const std::uint32_t wanted = hash(operation, bundle, from);
+    Edge* edge = buckets_[wanted & mask_];
+    // For one bundle, the hash tells apart every table and operation.
+    while (edge != nullptr && (edge->bundle != &bundle || edge->hash != wanted))
+      edge = edge->next_in_bucket;
+    return edge;
+  }
+
   WEFT_INLINE Edge& find(WorldCore& world, Operation operation, const Bundle& bundle,
                          std::uint32_t from) {
-    if (!buckets_.empty()) [[likely]] {
-      for (Edge* edge = buckets_[hash(operation, bundle, from) & mask_]; edge != nullptr;
-           edge = edge->next_in_bucket) {
-        if (edge->bundle == &bundle && edge->from == from && edge->operation == operation) {
-          return *edge;
-        }
-      }
-    }
-    return make(world, operation, bundle, from);
+    Edge* edge = known(operation, bundle, from);
+    return edge != nullptr ? *edge : make(world, operation, bundle, from);
   }
 
   void clear() noexcept;

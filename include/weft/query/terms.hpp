@@ -200,7 +200,7 @@ struct StoreParameter : AnyParameter {
 };
 
 WEFT_INLINE const PageMap& values_at_start(const Store& store) noexcept {
-  return store.pinned.branches != nullptr ? store.pinned : store.values;
+  return store.pinned.pages != nullptr ? store.pinned : store.values;
 }
 
 template <class T, class Spelled>

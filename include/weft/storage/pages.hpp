@@ -12,35 +12,23 @@
 
 namespace weft::detail {
 
-inline constexpr std::uint32_t leaf_shift = 6;
-inline constexpr std::uint32_t leaf_size = 1U << leaf_shift;
-
-struct Branch {
-  std::byte** leaf;    ///< `leaf_size` pages, any of them null; or null.
-  std::uint64_t mine;  ///< A bit for each page that may be written in place.
-};
-
-/// Numbered pages in a two-level tree, so that changing one copies little of the rest.
+/// Numbered pages, in a flat array that is itself shared and copied on write.
 struct PageMap {
-  Branch* branches = nullptr;
+  std::byte** pages = nullptr;  ///< Any of them may be null.
+  bool* marks = nullptr;        ///< For each page: it may be written in place.
   std::uint32_t size = 0;
-  /// `size` while the branches are held alone, and otherwise 0, which voids all their marks.
+  /// `size` while the array is held alone, and otherwise 0, which voids all its marks.
   std::uint32_t writable = 0;
 
   /// For a page that exists.
-  [[nodiscard]] WEFT_INLINE std::byte* at(std::uint32_t page) const noexcept {
-    return branches[page >> leaf_shift].leaf[page & (leaf_size - 1)];
-  }
+  [[nodiscard]] WEFT_INLINE std::byte* at(std::uint32_t page) const noexcept { return pages[page]; }
 
   [[nodiscard]] WEFT_INLINE std::byte* find(std::uint32_t page) const noexcept {
-    if (page >> leaf_shift >= size) return nullptr;
-    std::byte* const* leaf = branches[page >> leaf_shift].leaf;
-    return leaf == nullptr ? nullptr : leaf[page & (leaf_size - 1)];
+    return page < size ? pages[page] : nullptr;
   }
 
   [[nodiscard]] WEFT_INLINE bool is_mine(std::uint32_t page) const noexcept {
-    return page >> leaf_shift < writable &&
-           (branches[page >> leaf_shift].mine >> (page & (leaf_size - 1)) & 1) != 0;
+    return page < writable && marks[page];
   }
 };
 

@@ -133,6 +133,12 @@ struct State : StateData {
 };
 
 struct OpenColumn {
+  using Shift = void (*)(const OpenColumn* column, const OpenColumn* const* targets,
+                         std::size_t chunk, std::size_t row, std::size_t last_row,
+                         std::size_t to_row) noexcept;
+
+  /// Takes a plain row out of this column and those after it. A last entry does nothing.
+  Shift shift;
   std::byte* tail;  ///< The page of the last chunk.
   Store* store;
   std::size_t size;
@@ -163,9 +169,12 @@ WEFT_INLINE const Slot* find_slot(const State& state, Entity entity) noexcept {
 }
 
 /// The dense position plus one of the slot's value in a sparse set, or 0.
-WEFT_INLINE std::uint32_t sparse_position(const Store& store, std::uint32_t index) noexcept {
-  const std::byte* page = store.positions.find(index >> sparse_bits);
+WEFT_INLINE std::uint32_t position_in(const PageMap& positions, std::uint32_t index) noexcept {
+  const std::byte* page = positions.find(index >> sparse_bits);
   return page == nullptr ? 0 : reinterpret_cast<const std::uint32_t*>(page)[index & sparse_mask];
+}
+WEFT_INLINE std::uint32_t sparse_position(const Store& store, std::uint32_t index) noexcept {
+  return position_in(store.positions, index);
 }
 
 /// Null if the state has never met the type. Safe on any thread.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
+
 #include <new>
 #include <type_traits>
 #include <utility>
@@ -13,8 +13,9 @@
 namespace weft::detail {
 
 template <class T>
-inline constexpr bool is_plain = std::is_trivially_copyable_v<T> && !is_unversioned<T> &&
-                                 sizeof(T) <= 256 && type_info<T>.capacity == no_capacity;
+inline constexpr bool is_plain =
+    std::is_trivially_copyable_v<T> && std::is_trivially_copy_constructible_v<T> &&
+    !is_unversioned<T> && sizeof(T) <= 256 && type_info<T>.capacity == no_capacity;
 
 template <class... Ts>
 inline constexpr bool is_plain_row =
@@ -22,16 +23,14 @@ inline constexpr bool is_plain_row =
 
 template <class T>
 WEFT_INLINE void place(void* column, std::size_t row, const T& value) noexcept {
-  if constexpr (!is_tag<T>) {
-    std::memcpy(static_cast<void*>(static_cast<T*>(column) + row), __builtin_addressof(value),
-                sizeof(T));
-  }
+  // Not `memcpy`, which would take a value that is in registers by way of the stack.
+  if constexpr (!is_tag<T>) ::new (static_cast<void*>(static_cast<T*>(column) + row)) T(value);
 }
 
 template <class Argument>
 WEFT_INLINE Part<Argument> plain_value(const Argument& argument) {
   if constexpr (std::is_same_v<Argument, Part<Argument>>) {
-    return __builtin_bit_cast(Argument, argument);
+    return Argument(argument);
   } else {
     return Part<Argument>();
   }
@@ -221,8 +220,23 @@ WEFT_INLINE bool try_erase(WorldHead& world, Entity entity) noexcept {
   return true;
 }
 
+/// The values are copies, since the originals may be in the rows that move.
+template <class... Ts>
+WEFT_INLINE bool try_add(WorldHead& world, Entity entity, const Ts&... values) noexcept {
+  void* places[sizeof...(Ts) + 1];
+  if (!try_move_for_add(world, entity, bundle<Ts...>, places)) return false;
+  [[maybe_unused]] void* const* next = places;
+  ((place(is_tag<Ts> ? nullptr : *next, 0, values), ++next), ...);
+  return true;
+}
+
 template <class... Arguments>
 WEFT_INLINE bool add_parts(WorldHead& world, Entity entity, Arguments&&... arguments) {
+  if constexpr (is_plain_row<Part<Arguments>...>) {
+    if (try_add(world, entity, plain_value(arguments)...)) [[likely]] {
+      return true;
+    }
+  }
   if (find_slot(world.state, entity) == nullptr) return false;
   if constexpr (is_plain_set<Part<Arguments>...>) {
     if (try_insert(world, entity, plain_value(arguments)...)) [[likely]] {
