@@ -1,3 +1,4 @@
+// Cutting a sweep into tasks, on the calling thread.
 #include "query/sweep.hpp"
 
 #include <algorithm>
@@ -8,14 +9,9 @@
 namespace weft::detail {
 namespace {
 
-constexpr std::uint32_t block_rows = 1U << block_bits;
-/// All the columns of this many rows fit in a first-level cache.
-constexpr std::uint32_t strip_rows = 256;
 constexpr std::size_t tasks_per_thread = 16;
+constexpr std::uint32_t brief_rows = 8;
 
-std::uint64_t bit(std::size_t index) noexcept { return std::uint64_t{1} << index; }
-
-std::uint64_t first_block(const Span& span) noexcept { return span.position >> block_bits; }
 std::uint64_t last_block(const Span& span) noexcept {
   return (span.position + span.rows - 1) >> block_bits;
 }
@@ -48,6 +44,7 @@ Sweep::Sweep(Pool& pool)
       groups_(&pool),
       calls_(&pool),
       words_(&pool),
+      columns_(&pool),
       task_ends_(&pool) {}
 
 void Sweep::find_fused_rows() {
@@ -132,7 +129,7 @@ void Sweep::cut(std::size_t threads) {
       in_task = 0;
     }
     if (i == 0 || new_task || in_group + span.rows > (fused ? strip_rows : max_page_rows)) {
-      groups_.push_back({i, i, 0, 0, 0, false});
+      groups_.push_back({i, i, 0, 0, 0, 0, 0, false});
       in_group = 0;
     }
     ++groups_.back().end_piece;
@@ -146,20 +143,28 @@ void Sweep::cut(std::size_t threads) {
 void Sweep::lay_out_calls() {
   calls_.clear();
   std::size_t words = 0;
+  std::uint32_t columns = 0;
   for (Group& group : groups_) {
     group.first_call = static_cast<std::uint32_t>(calls_.size());
+    group.first_column = group.end_column = columns;
     for (std::uint32_t step = 0; step < steps_.size(); ++step) {
       std::uint32_t segments = 0;
+      std::uint32_t rows = 0;
       for (std::uint32_t i = group.first_piece; i < group.end_piece; ++i) {
-        segments += static_cast<std::uint32_t>(pieces_[i].steps >> step & 1);
+        if ((pieces_[i].steps & bit(step)) == 0) continue;
+        ++segments;
+        rows += pieces_[i].span.rows;
       }
       if (segments == 0) continue;
-      calls_.push_back({step, segments, words});
+      calls_.push_back(
+          {step, segments, words, rows < brief_rows * segments && group.longest <= strip_rows});
+      if (prefetches(group)) columns += steps_[step]->pass.signature->columns;
       words += segments * (segment_head + steps_[step]->pass.signature->columns);
     }
     group.end_call = static_cast<std::uint32_t>(calls_.size());
   }
   words_.resize(words);
+  columns_.resize(columns);
 }
 
 // Tasks copy the shared pages that they write, while the copies are in their own cache. They
@@ -229,100 +234,6 @@ void Sweep::prepare(std::size_t threads) {
       }
     }
   }
-}
-
-void Sweep::resolve(Group& group) {
-  const std::span<const Piece> pieces(pieces_.data() + group.first_piece,
-                                      group.end_piece - group.first_piece);
-  const std::span<const Call> calls(calls_.data() + group.first_call,
-                                    group.end_call - group.first_call);
-  // Every page is copied before any pointer is taken, as one step may read what a later writes.
-  for (const Call& call : calls) {
-    if ((active_ & bit(call.step)) == 0) continue;
-    const Pass& pass = steps_[call.step]->pass;
-    for_each_written(pass, [&](Store& store) {
-      for (const Piece& piece : pieces) {
-        const std::uint32_t chunk = chunk_of(piece.span.first);
-        if ((piece.steps & bit(call.step)) != 0 && store.values.find(chunk) != nullptr &&
-            own_below_path(store.values, chunk, pass.retired)) {
-          store_relaxed(replaced_pages_, true);
-        }
-      }
-    });
-  }
-  for (const Call& call : calls) {
-    const Pass& pass = steps_[call.step]->pass;
-    if ((active_ & bit(call.step)) == 0) continue;
-    Word* segment = words_.data() + call.first_word;
-    for (const Piece& piece : pieces) {
-      if ((piece.steps & bit(call.step)) == 0) continue;
-      fill_segment(pass, piece.span, segment);
-      segment += segment_head + pass.signature->columns;
-    }
-  }
-  group.resolved = true;
-}
-
-void Sweep::run_group(Group& group, std::size_t task) {
-  if (!group.resolved) resolve(group);
-  const std::size_t strip =
-      group.end_call - group.first_call > 1 && in_strips ? strip_rows : group.longest;
-  for (std::size_t begin = 0; begin < group.longest; begin += strip) {
-    for (std::uint32_t i = group.first_call; i < group.end_call; ++i) {
-      const Call& call = calls_[i];
-      Step& step = *steps_[call.step];
-      if (!step.active) continue;
-      const Word* segments = words_.data() + call.first_word;
-      if (step.tapes_per_task == 0) {
-        step.kernel(step.scope, segments, call.segments, begin, begin + strip);
-      } else {
-        Scope scope = step.scope;
-        scope.tapes = step.tapes.data() + task * step.tapes_per_task;
-        step.kernel(scope, segments, call.segments, begin, begin + strip);
-      }
-    }
-  }
-}
-
-void Sweep::run_gathered(const Group* first, const Group* end, std::size_t task) {
-  Step& step = *steps_[0];
-  const Pass& pass = step.pass;
-  const bool by_block = step.tapes_per_task != pass.signature->tapes;
-  Scope scope = step.scope;
-  scope.tapes = step.tapes.data() + task * step.tapes_per_task;
-  Rows rows;
-  Batch batches[max_columns];
-  Word segment[segment_head + max_columns];
-  const auto flush = [&] {
-    keep_matches(pass, rows);
-    if (rows.count == 0) return;
-    fill_batches(pass, rows, batches, segment);
-    step.kernel(scope, segment, 1, 0, rows.count);
-    stamp_written(pass, rows, batches);
-    rows.count = 0;
-  };
-  for (std::uint32_t i = first->first_piece; i < end[-1].end_piece; ++i) {
-    Span span = pieces_[i].span;
-    if (is_untouched(pass, span)) continue;
-    while (span.rows != 0) {
-      if (by_block && rows.count != 0 && first_block(span) != rows.position >> block_bits) flush();
-      const auto to_block_end =
-          block_rows - static_cast<std::uint32_t>(span.position & (block_rows - 1));
-      add_candidates(pass, span, rows, std::min(batch_rows, rows.count + to_block_end));
-      if (rows.count == batch_rows) flush();
-    }
-  }
-  flush();
-}
-
-void Sweep::run_task(std::size_t task) {
-  Group* first = groups_.data() + (task == 0 ? 0 : task_ends_[task - 1]);
-  Group* end = groups_.data() + task_ends_[task];
-  if (gathered()) {
-    run_gathered(first, end, task);
-    return;
-  }
-  for (; first != end; ++first) run_group(*first, task);
 }
 
 void Sweep::settle() noexcept {

@@ -33,6 +33,7 @@ struct Step {
   Pass pass;
   Scope scope;
   Kernel kernel = nullptr;
+  Kernel brief_kernel = nullptr;
   bool active = true;
   Vector<Store*> stores;
   Vector<Tape> tapes;
@@ -58,6 +59,8 @@ class Sweep {
   [[nodiscard]] std::size_t task_count() const noexcept { return task_ends_.size(); }
   [[nodiscard]] std::size_t rows() const noexcept { return rows_; }
   void run_task(std::size_t task);
+  /// Every task, on this thread.
+  void run_all();
   /// Call it after the tasks, even if one failed.
   void settle() noexcept;
 
@@ -65,6 +68,15 @@ class Sweep {
   bool in_strips = true;
 
  private:
+  static constexpr std::uint32_t block_rows = 1U << block_bits;
+  /// All the columns of this many rows, and of the next as many, fit in a first-level cache.
+  static constexpr std::uint32_t strip_rows = 256;
+
+  static std::uint64_t bit(std::size_t step) noexcept { return std::uint64_t{1} << step; }
+  static std::uint64_t first_block(const Span& span) noexcept {
+    return span.position >> block_bits;
+  }
+
   struct Piece {
     Span span;
     std::uint64_t steps;  ///< A bit for each that matches.
@@ -75,13 +87,21 @@ class Sweep {
     std::uint32_t first_call;
     std::uint32_t end_call;
     std::uint32_t longest;  ///< The most rows in one piece.
-    bool resolved;          ///< Its segments are filled.
+    std::uint32_t first_column;
+    std::uint32_t end_column;
+    bool resolved;  ///< Its segments and columns are filled.
   };
   /// One step over one group.
   struct Call {
     std::uint32_t step;
     std::uint32_t segments;
     std::size_t first_word;
+    bool brief;  ///< Its segments have few rows on average, and it is not run in strips.
+  };
+  /// One of the distinct columns of a group that runs in strips.
+  struct Column {
+    const std::byte* first;
+    std::size_t size;
   };
   struct MatchedTable {
     std::uint32_t index;
@@ -97,7 +117,15 @@ class Sweep {
   void own_paths();
   void own_gathered(const Step& step);
   void resolve(Group& group);
-  void run_group(Group& group, std::size_t task);
+  [[nodiscard]] bool runs_in_strips(const Group& group) const noexcept;
+  /// Few rows stay in the second-level cache, where asking for them costs more than it gains.
+  [[nodiscard]] bool prefetches(const Group& group) const noexcept {
+    return steps_.size() > 1 && group.longest > strip_rows && rows_ > 32768;
+  }
+  void list_columns(Group& group) noexcept;
+  void prefetch(const Group& group, std::size_t begin, std::size_t end) const noexcept;
+  void call(const Call& call, std::size_t task, std::size_t begin, std::size_t end) const;
+  void run_strips(const Group& group, const Group* next, std::size_t task) const;
   void run_gathered(const Group* first, const Group* end, std::size_t task);
 
   Vector<Step*> steps_;
@@ -107,6 +135,7 @@ class Sweep {
   Vector<Group> groups_;
   Vector<Call> calls_;
   Vector<Word> words_;
+  Vector<Column> columns_;
   Vector<std::uint32_t> task_ends_;  ///< In groups.
   std::uint64_t table_epoch_ = 0;
   std::uint32_t tables_scanned_ = 0;

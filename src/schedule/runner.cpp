@@ -54,6 +54,11 @@ struct BoundStage {
   Sharing sharing;
   bool shared = false;
   bool simple = false;  ///< All its turns are.
+  /// While the world stays at this revision, the sweeps of a simple stage can run again as they
+  /// are.
+  std::uint64_t steady_revision = 0;
+  std::size_t threads = 0;
+  std::size_t visits = 0;
 };
 
 struct BoundEffect {
@@ -103,8 +108,7 @@ class Runner {
   void configure(bool wide, bool metered) noexcept;
   void run_stage(const TickContext& tick, BoundStage& stage, std::size_t threads);
   void run_passes(const TickContext& tick, BoundStage& stage, std::size_t threads);
-  void dispatch(const TickContext& tick, BoundStage& stage, std::size_t threads,
-                std::size_t visits);
+  void dispatch(const TickContext& tick, BoundStage& stage);
   void apply_effects(const TickContext& tick, Turn& turn);
 
   WorldCore& world_;
@@ -158,15 +162,12 @@ void Runner::configure(bool wide, bool metered) noexcept {
   }
 }
 
-void Runner::dispatch(const TickContext& tick, BoundStage& stage, std::size_t threads,
-                      std::size_t visits) {
+void Runner::dispatch(const TickContext& tick, BoundStage& stage) {
   bool timed = false;
-  const bool shared = threads > 1 && stage.sharing.decide(visits, timed);
+  const bool shared = stage.threads > 1 && stage.sharing.decide(stage.visits, timed);
   const std::int64_t start = timed || tick.recorder ? now() : 0;
   if (!shared) {
-    for (Sweep* sweep : stage.live) {
-      for (std::size_t task = 0; task < sweep->task_count(); ++task) sweep->run_task(task);
-    }
+    for (Sweep* sweep : stage.live) sweep->run_all();
   } else if (tick.recorder) {
     TracingExecutor tracing(tick.executor, *tick.recorder, stage.name);
     run_shared(stage.live, tracing);
@@ -179,6 +180,8 @@ void Runner::dispatch(const TickContext& tick, BoundStage& stage, std::size_t th
 
 void Runner::run_passes(const TickContext& tick, BoundStage& stage, std::size_t threads) {
   stage.live.clear();
+  stage.steady_revision = 0;
+  const std::uint64_t revision = world_.revision;
   const Vector<Span>* chosen = nullptr;
   const Turn* only = nullptr;
   std::size_t active = 0;
@@ -201,9 +204,17 @@ void Runner::run_passes(const TickContext& tick, BoundStage& stage, std::size_t 
   world_.state.clock = only->clock(tick, member_each);
   world_.running_system = active == 1 ? only->system().info->type : nullptr;
   if (only->system().info->any_thread) world_.gate |= gate_parallel;
-  dispatch(tick, stage, threads, visits);
+  stage.threads = threads;
+  stage.visits = visits;
+  dispatch(tick, stage);
   world_.gate &= ~gate_parallel;
   for (Sweep* sweep : stage.live) sweep->settle();
+  const auto stamps = [](const Turn* turn) {
+    return writes_tracked(turn->step(member_each)->pass);
+  };
+  if (stage.simple && active == stage.turns.size() && std::ranges::none_of(stage.turns, stamps)) {
+    stage.steady_revision = revision;
+  }
 }
 
 void Runner::apply_effects(const TickContext& tick, Turn& turn) {
@@ -219,6 +230,13 @@ void Runner::apply_effects(const TickContext& tick, Turn& turn) {
 }
 
 void Runner::run_stage(const TickContext& tick, BoundStage& stage, std::size_t threads) {
+  if (stage.steady_revision == world_.revision && stage.threads == threads) {
+    world_.running_system = stage.turns.size() == 1 ? stage.turns[0]->system().info->type : nullptr;
+    world_.gate |= gate_parallel;
+    dispatch(tick, stage);
+    world_.gate &= ~gate_parallel;
+    return;
+  }
   for (Turn* turn : stage.turns) turn->open(tick, turns_);
   if (!stage.sweeps.empty()) {
     run_passes(tick, stage, stage.shared ? threads : 1);

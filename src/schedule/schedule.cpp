@@ -74,6 +74,7 @@ void ScheduleBase::apply(World& world, std::span<const Entry> entries, Switch ch
     check_write(core, *entry.system->type, 0, true);
     core.store_for(*entry.system->type);
   }
+  ++core.revision;
   for (const Entry& entry : entries) {
     Store& store = core.store_for(*entry.system->type);
     if (change == Switch::reset) {

@@ -110,6 +110,10 @@ bool fusable(const PlannedSystem& system) noexcept {
   return system.shared() && !system.signature(member_each)->gathered && system.info->budget == 0;
 }
 
+bool is_light(const PlannedSystem& system) noexcept {
+  return system.info->kernels.brief != nullptr;
+}
+
 class StageBuilder {
  public:
   explicit StageBuilder(const Plan& plan) : systems_(plan.systems) {
@@ -180,16 +184,19 @@ class StageBuilder {
     return steps > Sweep::max_steps ? "a sweep has at most 64 systems" : "";
   }
 
-  /// Fusing systems that only read the same column is not needed, but reads it once.
+  /// Independent passes need not be fused, but it pays if they read the same column, or if both are
+  /// mere arithmetic: one's work then hides the other's wait for memory.
   [[nodiscard]] bool gains(const std::vector<std::uint32_t>& sweep, std::uint32_t system) const {
     return sweep.size() < Sweep::max_steps && fusable(systems_[system]) &&
            std::ranges::any_of(
                sweep,
                [&](std::uint32_t other) {
+                 const bool light = is_light(systems_[other]) && is_light(systems_[system]);
                  return fusable(systems_[other]) &&
-                        find_pair(
-                            footprints_[other].pass, footprints_[system].pass,
-                            [](const Use& x, const Use& y) { return x.own_row && y.own_row; });
+                        (light || find_pair(footprints_[other].pass, footprints_[system].pass,
+                                            [](const Use& x, const Use& y) {
+                                              return x.own_row && y.own_row;
+                                            }) != nullptr);
                });
   }
 

@@ -30,7 +30,7 @@ TypeRecord::TypeRecord(const TypeInfo& original, std::uint32_t type_id, Pool& po
       name{text, original.name->module},
       info(original),
       first_address(&original),
-      element{original.lifetime, &pool},
+      element{original.lifetime, &pool, type_id + first_type_stream},
       id(type_id),
       dense_shift(page_shift(original.lifetime.size, sparse_bits)) {
   info.name = &name;

@@ -15,6 +15,9 @@
 
 namespace weft::detail {
 
+inline constexpr Stream slot_stream = 1;
+inline constexpr Stream first_type_stream = 2;
+
 /// A descriptor, copied so that it does not point into a library that may be unloaded.
 struct TypeRecord {
   TypeRecord(const TypeInfo& original, std::uint32_t type_id, Pool& pool);
@@ -80,13 +83,13 @@ struct Family {
 
   /// The element for a trivial type of the core's own.
   template <class T>
-  Element plain_element(Tenure tenure = Tenure::ordinary) noexcept {
-    return {{sizeof(T), alignof(T)}, &pool, tenure};
+  Element plain_element(Stream stream = 0) noexcept {
+    return {{sizeof(T), alignof(T)}, &pool, stream};
   }
 
   Pool pool;
   const TreeElements tree{pool};
-  const Element slot_element = plain_element<Slot>(Tenure::lasting);
+  const Element slot_element = plain_element<Slot>(slot_stream);
   const Element entity_element = plain_element<Entity>();
   const Element number_element = plain_element<std::uint32_t>();
   const Element stamps_element = plain_element<std::uint64_t[3]>();

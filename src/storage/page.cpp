@@ -16,7 +16,7 @@ std::size_t header_room(const Element& element) noexcept {
 std::byte* new_page(const Element& element, std::uint32_t capacity) {
   const std::size_t room = header_room(element);
   auto* page = static_cast<std::byte*>(
-                   element.pool->take(room + element.size * capacity, room, element.tenure)) +
+                   element.pool->take(room + element.size * capacity, room, element.stream)) +
                room;
   ::new (&header_of(page)) PageHeader{{1}, 0, capacity, &element};
   return page;
@@ -32,7 +32,7 @@ void free_page(void* page) noexcept {
   destroy_at(element, page, header.count);
   const std::size_t room = header_room(element);
   element.pool->give(static_cast<std::byte*>(page) - room, room + element.size * header.capacity,
-                     room, element.tenure);
+                     room, element.stream);
 }
 
 std::byte* successor(std::byte* page, std::uint32_t capacity) {

@@ -15,7 +15,7 @@ namespace weft::detail {
 
 struct Element : Lifetime {
   Pool* pool = nullptr;
-  Tenure tenure = Tenure::ordinary;
+  Stream stream = 0;
 
   [[nodiscard]] bool trivial() const noexcept { return move == nullptr; }
 };

@@ -24,6 +24,7 @@ namespace {
 constexpr std::size_t line = 64;
 constexpr std::size_t largest_carved = arena_size / 16;
 constexpr std::size_t smallest_carved = 2048;
+constexpr std::size_t smallest_streamed = 16384;
 /// A size gets arenas once this much of it is in use, so that small worlds stay small.
 constexpr std::size_t arena_threshold = std::size_t{512} << 10;
 
@@ -46,7 +47,7 @@ struct Pool::Arena {
 struct Pool::SizeClass {
   std::size_t size;
   std::size_t alignment;
-  Tenure tenure;
+  Stream stream;
   SizeClass* next;
   FreeBlock* free = nullptr;
   Arena* arenas = nullptr;  ///< The first is the one being carved.
@@ -84,17 +85,28 @@ Pool::Pool(std::pmr::memory_resource* upstream) noexcept
 
 Pool::~Pool() { trim_locked(); }
 
-Pool::SizeClass* Pool::find_class(std::size_t size, std::size_t alignment, Tenure tenure) noexcept {
-  SizeClass*& bucket = buckets_[(size * 0x9e3779b1U >> 20) % bucket_count];
+Pool::SizeClass* Pool::find_class(std::size_t size, std::size_t alignment, Stream stream) noexcept {
+  if (!use_arenas_ || size < smallest_streamed) stream = 0;
+  SizeClass*& bucket = buckets_[((size + stream) * 0x9e3779b1U >> 20) % bucket_count];
   for (SizeClass* sizes = bucket; sizes != nullptr; sizes = sizes->next) {
-    if (sizes->size == size && sizes->alignment == alignment && sizes->tenure == tenure) {
+    if (sizes->size == size && sizes->alignment == alignment && sizes->stream == stream) {
       return sizes;
     }
   }
   void* block = try_allocate(*upstream_, sizeof(SizeClass), alignof(SizeClass));
   if (block == nullptr) return nullptr;
   reserved_ += sizeof(SizeClass);
-  return bucket = ::new (block) SizeClass{size, alignment, tenure, bucket};
+  return bucket = ::new (block) SizeClass{size, alignment, stream, bucket};
+}
+
+bool Pool::deserves_arenas(const SizeClass& sizes) const noexcept {
+  if (sizes.arenas != nullptr) return true;
+  // Each class leaves part of one arena unused, so past the first few they must be affordable.
+  const bool affordable =
+      classes_with_arenas_ < 8 || classes_with_arenas_ * 4 * arena_size <= used_;
+  return use_arenas_ && affordable && sizes.size >= smallest_carved &&
+         sizes.size <= largest_carved && sizes.size % sizes.alignment == 0 &&
+         sizes.blocks * sizes.size >= arena_threshold;
 }
 
 void* Pool::carve(SizeClass& sizes) noexcept {
@@ -102,14 +114,15 @@ void* Pool::carve(SizeClass& sizes) noexcept {
   if (sizes.arenas == nullptr || first + (sizes.arenas->carved + 1) * sizes.size > arena_size) {
     void* arena = take_arena();
     if (arena == nullptr) return nullptr;
+    if (sizes.arenas == nullptr) ++classes_with_arenas_;
     sizes.arenas = ::new (arena) Arena{sizes.arenas, 0, 0};
     reserved_ += arena_size;
   }
   return reinterpret_cast<std::byte*>(sizes.arenas) + first + sizes.arenas->carved++ * sizes.size;
 }
 
-void* Pool::try_take(std::size_t size, std::size_t alignment, Tenure tenure) noexcept {
-  SizeClass* sizes = find_class(size, alignment, tenure);
+void* Pool::try_take(std::size_t size, std::size_t alignment, Stream stream) noexcept {
+  SizeClass* sizes = find_class(size, alignment, stream);
   if (sizes == nullptr) return nullptr;
   if (FreeBlock* block = sizes->free) {
     ASAN_UNPOISON_MEMORY_REGION(block, size);
@@ -117,10 +130,7 @@ void* Pool::try_take(std::size_t size, std::size_t alignment, Tenure tenure) noe
     return block;
   }
   void* block = nullptr;
-  if (use_arenas_ && size >= smallest_carved && size <= largest_carved && size % alignment == 0 &&
-      sizes->blocks * size >= arena_threshold) {
-    block = carve(*sizes);
-  }
+  if (deserves_arenas(*sizes)) block = carve(*sizes);
   if (block == nullptr) {
     block = try_allocate(*upstream_, size, alignment);
     if (block == nullptr) return nullptr;
@@ -130,15 +140,15 @@ void* Pool::try_take(std::size_t size, std::size_t alignment, Tenure tenure) noe
   return block;
 }
 
-void* Pool::take(std::size_t size, std::size_t alignment, Tenure tenure) {
+void* Pool::take(std::size_t size, std::size_t alignment, Stream stream) {
   size = round_to_line(size);
   alignment = std::max(alignment, line);
   {
     const Lock lock(mutex_);
-    void* block = try_take(size, alignment, tenure);
+    void* block = try_take(size, alignment, stream);
     if (block == nullptr && reserved_ - used_ >= size + sizeof(SizeClass) * bucket_count) {
       trim_locked();  // What waits in the lists of other sizes may be enough.
-      block = try_take(size, alignment, tenure);
+      block = try_take(size, alignment, stream);
     }
     if (block != nullptr) {
       used_ += size;
@@ -148,10 +158,10 @@ void* Pool::take(std::size_t size, std::size_t alignment, Tenure tenure) {
   fail_out_of_memory(size);
 }
 
-void Pool::give(void* block, std::size_t size, std::size_t alignment, Tenure tenure) noexcept {
+void Pool::give(void* block, std::size_t size, std::size_t alignment, Stream stream) noexcept {
   size = round_to_line(size);
   const Lock lock(mutex_);
-  SizeClass& sizes = *find_class(size, std::max(alignment, line), tenure);
+  SizeClass& sizes = *find_class(size, std::max(alignment, line), stream);
   sizes.free = ::new (block) FreeBlock{sizes.free};
   ASAN_POISON_MEMORY_REGION(sizes.free + 1, size - sizeof(FreeBlock));
   used_ -= size;
@@ -186,6 +196,7 @@ void Pool::trim_class(SizeClass& sizes) noexcept {
     ASAN_UNPOISON_MEMORY_REGION(arena, arena_size);
     give_arena(arena);
     reserved_ -= arena_size;
+    if (sizes.arenas == nullptr) --classes_with_arenas_;
   }
 }
 

@@ -12,8 +12,9 @@
 
 namespace weft::detail {
 
-/// Blocks that outlive their neighbours get arenas of their own, so that they pin no others.
-enum class Tenure : std::uint8_t { ordinary, lasting };
+/// Large blocks of different streams get different arenas. A column's pages then lie end to end,
+/// which the processor prefetches better, and pages that last pin no others.
+using Stream = std::uint32_t;
 
 /// All the memory of a world, its forks and its snapshots. Thread-safe.
 ///
@@ -28,9 +29,8 @@ class Pool final : public std::pmr::memory_resource {
   ~Pool() override;
 
   /// Fails with `ErrorKind::memory`.
-  void* take(std::size_t size, std::size_t alignment, Tenure tenure = Tenure::ordinary);
-  void give(void* block, std::size_t size, std::size_t alignment,
-            Tenure tenure = Tenure::ordinary) noexcept;
+  void* take(std::size_t size, std::size_t alignment, Stream stream = 0);
+  void give(void* block, std::size_t size, std::size_t alignment, Stream stream = 0) noexcept;
 
   /// Returns to the system all that is not in use.
   void trim() noexcept;
@@ -62,9 +62,10 @@ class Pool final : public std::pmr::memory_resource {
   void do_deallocate(void* block, std::size_t size, std::size_t alignment) override;
   [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override;
 
-  SizeClass* find_class(std::size_t size, std::size_t alignment, Tenure tenure) noexcept;
-  void* try_take(std::size_t size, std::size_t alignment, Tenure tenure) noexcept;
+  SizeClass* find_class(std::size_t size, std::size_t alignment, Stream stream) noexcept;
+  void* try_take(std::size_t size, std::size_t alignment, Stream stream) noexcept;
   void* carve(SizeClass& sizes) noexcept;
+  [[nodiscard]] bool deserves_arenas(const SizeClass& sizes) const noexcept;
   void trim_locked() noexcept;
   void trim_class(SizeClass& sizes) noexcept;
 
@@ -72,6 +73,7 @@ class Pool final : public std::pmr::memory_resource {
   bool use_arenas_;
   mutable Mutex mutex_;
   SizeClass* buckets_[bucket_count] = {};
+  std::size_t classes_with_arenas_ = 0;
   std::size_t used_ = 0;
   std::size_t reserved_ = 0;
 };

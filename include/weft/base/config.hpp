@@ -25,8 +25,23 @@
 #if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
 #define WEFT_VECTORISE \
   [[gnu::optimize("tree-vectorize", "vect-cost-model=dynamic", "unswitch-loops")]]
+// It also leaves unrolling to be asked for, which a loop that cannot be vectorised gains most from.
+#define WEFT_UNROLL _Pragma("GCC unroll 4")
 #else
 #define WEFT_VECTORISE
+#define WEFT_UNROLL
+#endif
+
+// For a loop that runs too few times to repay a vector loop's set-up.
+#if defined(__clang__)
+#define WEFT_SCALAR
+#define WEFT_SCALAR_LOOP _Pragma("clang loop vectorize(disable) unroll(disable)")
+#elif defined(__GNUC__) && defined(__OPTIMIZE__)
+#define WEFT_SCALAR [[gnu::optimize("no-tree-loop-vectorize")]]
+#define WEFT_SCALAR_LOOP
+#else
+#define WEFT_SCALAR
+#define WEFT_SCALAR_LOOP
 #endif
 
 // A second copy of each inner loop is worth compiling only when it would differ from the first.

@@ -98,13 +98,34 @@ struct Loop<Body, Shape, TypeList<Ps...>, std::index_sequence<Is...>> {
     }
   }
 
+  /// Only arithmetic on its own row, as far as the signature shows.
+  static constexpr bool tight =
+      Body::small && std::is_void_v<Result> && !gathered && Shape::signature.per_row &&
+      Shape::signature.tapes == 0 && !Shape::signature.has(Role::query) &&
+      !Shape::signature.has(Role::lookup) && !Shape::signature.has(Role::random);
+
+  // g++ honours `__restrict` only for what is inlined here before this is itself inlined.
+  WEFT_FLATTEN static void tight_rows(Callee function, [[maybe_unused]] const Scope& scope,
+                                      std::size_t row, std::size_t end, Column<Ps>... columns) {
+    WEFT_UNROLL
+    for (; row < end; ++row) {
+      Body::call(*function, lvalue(Parameter<Ps>::at(columns, row, scope))...);
+    }
+  }
+
   WEFT_INLINE static void segments(const Scope& scope, const Word* segment, std::size_t count,
                                    std::size_t begin, std::size_t end) {
     for (; count != 0; --count, segment += stride) {
       const auto size = static_cast<std::size_t>(segment[0].number);
-      rows(static_cast<Function*>(scope.function), scope, segment[1].number, begin,
-           size < end ? size : end,
-           Parameter<Ps>::template open<gathered>(scope, segment, Shape::table.places[Is])...);
+      auto* function = static_cast<Function*>(scope.function);
+      if constexpr (tight) {
+        tight_rows(
+            function, scope, begin, size < end ? size : end,
+            Parameter<Ps>::template open<gathered>(scope, segment, Shape::table.places[Is])...);
+      } else {
+        rows(function, scope, segment[1].number, begin, size < end ? size : end,
+             Parameter<Ps>::template open<gathered>(scope, segment, Shape::table.places[Is])...);
+      }
     }
   }
 
@@ -129,7 +150,29 @@ struct Loop<Body, Shape, TypeList<Ps...>, std::index_sequence<Is...>> {
     segments(scope, segment, count, begin, end);
   }
 
+  WEFT_FLATTEN WEFT_SCALAR static void brief(const Scope& scope, const Word* segment,
+                                             std::size_t count, std::size_t /*begin*/,
+                                             std::size_t /*end*/) {
+    Function& function = *static_cast<Function*>(scope.function);
+    for (const Word* end = segment + count * stride; segment != end; segment += stride) {
+      [&](const std::size_t size, auto*... columns) {
+        std::size_t row = 0;
+        WEFT_SCALAR_LOOP
+        do {
+          Body::call(function, lvalue(Parameter<Ps>::at(columns, row, scope))...);
+        } while (++row != size);
+      }(static_cast<std::size_t>(segment[0].number),
+        Parameter<Ps>::template open<gathered>(scope, segment, Shape::table.places[Is])...);
+    }
+  }
+
   static constexpr Kernels kernels() noexcept {
+    Kernels all = long_kernels();
+    if constexpr (tight && Body::sealed) all.brief = &brief;
+    return all;
+  }
+
+  static constexpr Kernels long_kernels() noexcept {
     constexpr Signature signature = Shape::signature;
     constexpr bool vectorisable = WEFT_HAS_WIDE_LOOPS && !gathered && signature.per_row &&
                                   signature.tapes == 0 && !signature.has(Role::query);

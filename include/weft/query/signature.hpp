@@ -133,6 +133,7 @@ using Kernel = void (*)(const Scope& scope, const Word* segments, std::size_t co
 struct Kernels {
   Kernel baseline = nullptr;
   Kernel wide = nullptr;
+  Kernel brief = nullptr;  ///< If set, it is quicker for whole segments of a few rows each.
 };
 
 Kernel choose(const Kernels& kernels, bool allow_wide = true) noexcept;

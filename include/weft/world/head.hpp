@@ -53,7 +53,7 @@ struct WorldHead {
 
   std::uint32_t gate = 0;
   std::uint32_t slot_limit = 0;  ///< New slots below it need no larger page.
-  std::uint64_t revision = 1;    ///< Grows when rows come or go, or pages move or become shared.
+  std::uint64_t revision = 1;    ///< Grows when rows, pages, sharing or systems' switches change.
   State state;
   Pool* pool = nullptr;
   World* owner = nullptr;

@@ -1,0 +1,172 @@
+// Running a sweep's tasks, on any thread.
+#include <algorithm>
+
+#include "query/sweep.hpp"
+
+namespace weft::detail {
+namespace {
+
+constexpr std::size_t cache_line = 64;
+
+}  // namespace
+
+void Sweep::resolve(Group& group) {
+  const std::span<const Piece> pieces(pieces_.data() + group.first_piece,
+                                      group.end_piece - group.first_piece);
+  const std::span<const Call> calls(calls_.data() + group.first_call,
+                                    group.end_call - group.first_call);
+  // Every page is copied before any pointer is taken, as one step may read what a later writes.
+  for (const Call& call : calls) {
+    if ((active_ & bit(call.step)) == 0) continue;
+    const Pass& pass = steps_[call.step]->pass;
+    for_each_written(pass, [&](Store& store) {
+      for (const Piece& piece : pieces) {
+        const std::uint32_t chunk = chunk_of(piece.span.first);
+        if ((piece.steps & bit(call.step)) != 0 && store.values.find(chunk) != nullptr &&
+            own_below_path(store.values, chunk, pass.retired)) {
+          store_relaxed(replaced_pages_, true);
+        }
+      }
+    });
+  }
+  for (const Call& call : calls) {
+    const Pass& pass = steps_[call.step]->pass;
+    if ((active_ & bit(call.step)) == 0) continue;
+    Word* segment = words_.data() + call.first_word;
+    for (const Piece& piece : pieces) {
+      if ((piece.steps & bit(call.step)) == 0) continue;
+      fill_segment(pass, piece.span, segment);
+      segment += segment_head + pass.signature->columns;
+    }
+  }
+  if (prefetches(group)) list_columns(group);
+  group.resolved = true;
+}
+
+bool Sweep::runs_in_strips(const Group& group) const noexcept {
+  return group.longest > strip_rows && group.end_call - group.first_call > 1 && in_strips;
+}
+
+void Sweep::list_columns(Group& group) noexcept {
+  Column* first = columns_.data() + group.first_column;
+  Column* end = first;
+  for (const Call& call :
+       std::span(calls_).subspan(group.first_call, group.end_call - group.first_call)) {
+    if ((active_ & bit(call.step)) == 0) continue;
+    for (const Term& term : steps_[call.step]->pass.signature->terms()) {
+      if (term.role > Role::random || term.slot == no_slot || (term.of_row() && term.type->tag))
+        continue;
+      const auto* start =
+          static_cast<const std::byte*>(words_[call.first_word + segment_head + term.slot].pointer);
+      const std::size_t size = term.of_row() ? term.type->lifetime.size : sizeof(Entity);
+      // A system may touch only a little of a large component.
+      if (start != nullptr && size <= cache_line &&
+          std::ranges::find(first, end, start, &Column::first) == end)
+        *end++ = {start, size};
+    }
+  }
+  group.end_column = static_cast<std::uint32_t>(end - columns_.data());
+}
+
+WEFT_INLINE void Sweep::prefetch(const Group& group, std::size_t begin,
+                                 std::size_t end) const noexcept {
+  for (std::uint32_t i = group.first_column; i < group.end_column; ++i) {
+    const Column column = columns_[i];
+    for (std::size_t offset = (begin * column.size + cache_line - 1) & ~(cache_line - 1);
+         offset < end * column.size; offset += cache_line) {
+      WEFT_PREFETCH(column.first + offset);
+    }
+  }
+}
+
+WEFT_INLINE void Sweep::call(const Call& call, std::size_t task, std::size_t begin,
+                             std::size_t end) const {
+  Step& step = *steps_[call.step];
+  if (!step.active) return;
+  const Word* segments = words_.data() + call.first_word;
+  if (step.tapes_per_task == 0) [[likely]] {
+    const Kernel kernel =
+        call.brief && step.brief_kernel != nullptr ? step.brief_kernel : step.kernel;
+    kernel(step.scope, segments, call.segments, begin, end);
+    return;
+  }
+  Scope scope = step.scope;
+  scope.tapes = step.tapes.data() + task * step.tapes_per_task;
+  step.kernel(scope, segments, call.segments, begin, end);
+}
+
+// Short loops give the processor's own prefetching no time to get ahead, and most of them touch no
+// new memory. So each call first asks for its share of the next strip.
+void Sweep::run_strips(const Group& group, const Group* next, std::size_t task) const {
+  const std::span<const Call> calls =
+      std::span(calls_).subspan(group.first_call, group.end_call - group.first_call);
+  const std::size_t share = (strip_rows + calls.size() - 1) / calls.size();
+  for (std::size_t begin = 0; begin < group.longest; begin += strip_rows) {
+    const bool last = begin + strip_rows >= group.longest;
+    const Group* ahead = last ? next : &group;
+    std::size_t from = last ? 0 : begin + strip_rows;
+    const std::size_t limit = ahead == nullptr || !prefetches(*ahead)
+                                  ? 0
+                                  : std::min<std::size_t>(from + strip_rows, ahead->longest);
+    for (const Call& each : calls) {
+      if (from < limit) prefetch(*ahead, from, std::min(from + share, limit));
+      from += share;
+      call(each, task, begin, begin + strip_rows);
+    }
+  }
+}
+
+void Sweep::run_gathered(const Group* first, const Group* end, std::size_t task) {
+  Step& step = *steps_[0];
+  const Pass& pass = step.pass;
+  const bool by_block = step.tapes_per_task != pass.signature->tapes;
+  Scope scope = step.scope;
+  scope.tapes = step.tapes.data() + task * step.tapes_per_task;
+  Rows rows;
+  Batch batches[max_columns];
+  Word segment[segment_head + max_columns];
+  const auto flush = [&] {
+    keep_matches(pass, rows);
+    if (rows.count == 0) return;
+    fill_batches(pass, rows, batches, segment);
+    step.kernel(scope, segment, 1, 0, rows.count);
+    stamp_written(pass, rows, batches);
+    rows.count = 0;
+  };
+  for (std::uint32_t i = first->first_piece; i < end[-1].end_piece; ++i) {
+    Span span = pieces_[i].span;
+    if (is_untouched(pass, span)) continue;
+    while (span.rows != 0) {
+      if (by_block && rows.count != 0 && first_block(span) != rows.position >> block_bits) flush();
+      const auto to_block_end =
+          block_rows - static_cast<std::uint32_t>(span.position & (block_rows - 1));
+      add_candidates(pass, span, rows, std::min(batch_rows, rows.count + to_block_end));
+      if (rows.count == batch_rows) flush();
+    }
+  }
+  flush();
+}
+
+void Sweep::run_task(std::size_t task) {
+  Group* first = groups_.data() + (task == 0 ? 0 : task_ends_[task - 1]);
+  Group* end = groups_.data() + task_ends_[task];
+  if (gathered()) {
+    run_gathered(first, end, task);
+    return;
+  }
+  for (Group* group = first; group != end; ++group) {
+    if (!group->resolved) resolve(*group);
+    if (runs_in_strips(*group)) {
+      run_strips(*group, group + 1 != end && group[1].resolved ? group + 1 : nullptr, task);
+      continue;
+    }
+    for (std::uint32_t i = group->first_call; i < group->end_call; ++i)
+      call(calls_[i], task, 0, group->longest);
+  }
+}
+
+void Sweep::run_all() {
+  for (std::size_t task = 0; task < task_count(); ++task) run_task(task);
+}
+
+}  // namespace weft::detail
