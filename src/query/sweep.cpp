@@ -10,7 +10,8 @@ namespace weft::detail {
 namespace {
 
 constexpr std::size_t tasks_per_thread = 16;
-constexpr std::uint32_t brief_rows = 8;
+constexpr std::uint32_t tiny_rows = 8;
+constexpr std::size_t most_listed_rows = 16384;
 
 std::uint64_t last_block(const Span& span) noexcept {
   return (span.position + span.rows - 1) >> block_bits;
@@ -129,7 +130,7 @@ void Sweep::cut(std::size_t threads) {
       in_task = 0;
     }
     if (i == 0 || new_task || in_group + span.rows > (fused ? strip_rows : max_page_rows)) {
-      groups_.push_back({i, i, 0, 0, 0, 0, 0, false});
+      groups_.push_back({i, i, 0, 0, 0, 0, 0, false, false});
       in_group = 0;
     }
     ++groups_.back().end_piece;
@@ -156,10 +157,13 @@ void Sweep::lay_out_calls() {
         rows += pieces_[i].span.rows;
       }
       if (segments == 0) continue;
-      calls_.push_back(
-          {step, segments, words, rows < brief_rows * segments && group.longest <= strip_rows});
-      if (prefetches(group)) columns += steps_[step]->pass.signature->columns;
-      words += segments * (segment_head + steps_[step]->pass.signature->columns);
+      const std::uint32_t width = steps_[step]->pass.signature->columns;
+      const bool listed = steps_[step]->listed_kernel != nullptr && rows < tiny_rows * segments &&
+                          group.longest <= strip_rows && rows_ <= most_listed_rows;
+      const std::size_t first_row = words + segments * (segment_head + width);
+      calls_.push_back({step, segments, words, listed ? rows : 0, first_row});
+      if (prefetches(group)) columns += width;
+      words = first_row + (listed ? segment_head + rows * width : 0);
     }
     group.end_call = static_cast<std::uint32_t>(calls_.size());
   }

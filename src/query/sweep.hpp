@@ -33,7 +33,7 @@ struct Step {
   Pass pass;
   Scope scope;
   Kernel kernel = nullptr;
-  Kernel brief_kernel = nullptr;
+  Kernel listed_kernel = nullptr;
   bool active = true;
   Vector<Store*> stores;
   Vector<Tape> tapes;
@@ -90,13 +90,15 @@ class Sweep {
     std::uint32_t first_column;
     std::uint32_t end_column;
     bool resolved;  ///< Its segments and columns are filled.
+    bool listed;    ///< So are its lists of rows, which waits until it has proved steady.
   };
   /// One step over one group.
   struct Call {
     std::uint32_t step;
     std::uint32_t segments;
     std::size_t first_word;
-    bool brief;  ///< Its segments have few rows on average, and it is not run in strips.
+    std::uint32_t listed_rows;  ///< Unless 0, its segments are tiny, and `first_row` is set.
+    std::size_t first_row;      ///< In words.
   };
   /// One of the distinct columns of a group that runs in strips.
   struct Column {
@@ -108,6 +110,9 @@ class Sweep {
     std::uint64_t steps;
   };
 
+  [[nodiscard]] std::span<const Call> calls_of(const Group& group) const noexcept {
+    return {calls_.data() + group.first_call, calls_.data() + group.end_call};
+  }
   [[nodiscard]] bool gathered() const noexcept { return steps_[0]->pass.signature->gathered; }
   [[nodiscard]] WorldCore* world() const noexcept { return writable_world(steps_[0]->pass); }
   void find_fused_rows();
@@ -122,9 +127,11 @@ class Sweep {
   [[nodiscard]] bool prefetches(const Group& group) const noexcept {
     return steps_.size() > 1 && group.longest > strip_rows && rows_ > 32768;
   }
+  void list_rows(Group& group) noexcept;
   void list_columns(Group& group) noexcept;
   void prefetch(const Group& group, std::size_t begin, std::size_t end) const noexcept;
   void call(const Call& call, std::size_t task, std::size_t begin, std::size_t end) const;
+  void run_whole(const Group& group, std::size_t task) const;
   void run_strips(const Group& group, const Group* next, std::size_t task) const;
   void run_gathered(const Group* first, const Group* end, std::size_t task);
 

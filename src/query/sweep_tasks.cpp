@@ -8,13 +8,18 @@ namespace {
 
 constexpr std::size_t cache_line = 64;
 
+/// For a term that has a column.
+std::size_t row_size(const Term& term) noexcept {
+  if (!term.of_row()) return sizeof(Entity);
+  return term.type->tag ? 0 : term.type->lifetime.size;
+}
+
 }  // namespace
 
 void Sweep::resolve(Group& group) {
   const std::span<const Piece> pieces(pieces_.data() + group.first_piece,
                                       group.end_piece - group.first_piece);
-  const std::span<const Call> calls(calls_.data() + group.first_call,
-                                    group.end_call - group.first_call);
+  const std::span<const Call> calls = calls_of(group);
   // Every page is copied before any pointer is taken, as one step may read what a later writes.
   for (const Call& call : calls) {
     if ((active_ & bit(call.step)) == 0) continue;
@@ -50,15 +55,13 @@ bool Sweep::runs_in_strips(const Group& group) const noexcept {
 void Sweep::list_columns(Group& group) noexcept {
   Column* first = columns_.data() + group.first_column;
   Column* end = first;
-  for (const Call& call :
-       std::span(calls_).subspan(group.first_call, group.end_call - group.first_call)) {
+  for (const Call& call : calls_of(group)) {
     if ((active_ & bit(call.step)) == 0) continue;
     for (const Term& term : steps_[call.step]->pass.signature->terms()) {
-      if (term.role > Role::random || term.slot == no_slot || (term.of_row() && term.type->tag))
-        continue;
+      if (term.role > Role::random || term.slot == no_slot || row_size(term) == 0) continue;
       const auto* start =
           static_cast<const std::byte*>(words_[call.first_word + segment_head + term.slot].pointer);
-      const std::size_t size = term.of_row() ? term.type->lifetime.size : sizeof(Entity);
+      const std::size_t size = row_size(term);
       // A system may touch only a little of a large component.
       if (start != nullptr && size <= cache_line &&
           std::ranges::find(first, end, start, &Column::first) == end)
@@ -66,6 +69,27 @@ void Sweep::list_columns(Group& group) noexcept {
     }
   }
   group.end_column = static_cast<std::uint32_t>(end - columns_.data());
+}
+
+void Sweep::list_rows(Group& group) noexcept {
+  for (const Call& call : calls_of(group)) {
+    if (call.listed_rows == 0 || (active_ & bit(call.step)) == 0) continue;
+    const Signature& signature = *steps_[call.step]->pass.signature;
+    for (const Term& term : signature.terms()) {
+      if (term.role > Role::random || term.slot == no_slot) continue;
+      const Word* segment = &words_[call.first_word];
+      std::size_t word = call.first_row + segment_head + term.slot;
+      for (std::uint32_t i = 0; i < call.segments;
+           ++i, segment += segment_head + signature.columns) {
+        auto* first = static_cast<std::byte*>(segment[segment_head + term.slot].pointer);
+        const std::size_t size = first == nullptr ? 0 : row_size(term);
+        for (std::size_t row = 0; row < segment[0].number; ++row, word += signature.columns) {
+          words_[word].pointer = first + row * size;
+        }
+      }
+    }
+  }
+  group.listed = true;
 }
 
 WEFT_INLINE void Sweep::prefetch(const Group& group, std::size_t begin,
@@ -85,9 +109,7 @@ WEFT_INLINE void Sweep::call(const Call& call, std::size_t task, std::size_t beg
   if (!step.active) return;
   const Word* segments = words_.data() + call.first_word;
   if (step.tapes_per_task == 0) [[likely]] {
-    const Kernel kernel =
-        call.brief && step.brief_kernel != nullptr ? step.brief_kernel : step.kernel;
-    kernel(step.scope, segments, call.segments, begin, end);
+    step.kernel(step.scope, segments, call.segments, begin, end);
     return;
   }
   Scope scope = step.scope;
@@ -95,11 +117,24 @@ WEFT_INLINE void Sweep::call(const Call& call, std::size_t task, std::size_t beg
   step.kernel(scope, segments, call.segments, begin, end);
 }
 
+WEFT_INLINE void Sweep::run_whole(const Group& group, std::size_t task) const {
+  const bool listed = group.listed;
+  const Word* words = words_.data();
+  Step* const* steps = steps_.data();
+  for (const Call& each : calls_of(group)) {
+    const Step& step = *steps[each.step];
+    if (listed && each.listed_rows != 0 && step.listed_kernel != nullptr && step.active) {
+      step.listed_kernel(step.scope, words + each.first_row, each.listed_rows, 0, 0);
+    } else {
+      call(each, task, 0, group.longest);
+    }
+  }
+}
+
 // Short loops give the processor's own prefetching no time to get ahead, and most of them touch no
 // new memory. So each call first asks for its share of the next strip.
 void Sweep::run_strips(const Group& group, const Group* next, std::size_t task) const {
-  const std::span<const Call> calls =
-      std::span(calls_).subspan(group.first_call, group.end_call - group.first_call);
+  const std::span<const Call> calls = calls_of(group);
   const std::size_t share = (strip_rows + calls.size() - 1) / calls.size();
   for (std::size_t begin = 0; begin < group.longest; begin += strip_rows) {
     const bool last = begin + strip_rows >= group.longest;
@@ -155,13 +190,16 @@ void Sweep::run_task(std::size_t task) {
     return;
   }
   for (Group* group = first; group != end; ++group) {
-    if (!group->resolved) resolve(*group);
+    if (!group->resolved) {
+      resolve(*group);
+    } else if (!group->listed) {
+      list_rows(*group);
+    }
     if (runs_in_strips(*group)) {
       run_strips(*group, group + 1 != end && group[1].resolved ? group + 1 : nullptr, task);
-      continue;
+    } else {
+      run_whole(*group, task);
     }
-    for (std::uint32_t i = group->first_call; i < group->end_call; ++i)
-      call(calls_[i], task, 0, group->longest);
   }
 }
 

@@ -49,7 +49,8 @@ const PlannedSystem* find_system(const Plan& plan, const SystemInfo& system) noe
 
 void ScheduleBase::tick(World& world, Executor* executor, bool within) const {
   WorldCore& core =
-      admit_between_ticks(head_of(world), within ? "Schedule::run_within" : "Schedule::run");
+      admit_between_ticks(head_of(world), within ? std::string_view("Schedule::run_within")
+                                                 : std::string_view("Schedule::run"));
   const RunningSchedule running{this, running_schedules};
   running_schedules = &running;
   const Finally leave([&] { running_schedules = running.outer; });

@@ -111,7 +111,7 @@ bool fusable(const PlannedSystem& system) noexcept {
 }
 
 bool is_light(const PlannedSystem& system) noexcept {
-  return system.info->kernels.brief != nullptr;
+  return system.info->kernels.listed != nullptr;
 }
 
 class StageBuilder {

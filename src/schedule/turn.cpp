@@ -85,7 +85,7 @@ void Turn::choose_kernel(bool wide, bool metered) noexcept {
   meter_.kernel = choose(system_.info->kernels, wide);
   meter_.stride = segment_head + step->pass.signature->columns;
   step->kernel = metered ? &metered_kernel : meter_.kernel;
-  step->brief_kernel = metered ? nullptr : system_.info->kernels.brief;
+  step->listed_kernel = metered ? nullptr : system_.info->kernels.listed;
   step->scope.probe = &meter_;
 }
 

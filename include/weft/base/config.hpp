@@ -32,18 +32,6 @@
 #define WEFT_UNROLL
 #endif
 
-// For a loop that runs too few times to repay a vector loop's set-up.
-#if defined(__clang__)
-#define WEFT_SCALAR
-#define WEFT_SCALAR_LOOP _Pragma("clang loop vectorize(disable) unroll(disable)")
-#elif defined(__GNUC__) && defined(__OPTIMIZE__)
-#define WEFT_SCALAR [[gnu::optimize("no-tree-loop-vectorize")]]
-#define WEFT_SCALAR_LOOP
-#else
-#define WEFT_SCALAR
-#define WEFT_SCALAR_LOOP
-#endif
-
 // A second copy of each inner loop is worth compiling only when it would differ from the first.
 #if defined(__GNUC__) && defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__AVX2__) && \
     !defined(_WIN32)

@@ -150,25 +150,20 @@ struct Loop<Body, Shape, TypeList<Ps...>, std::index_sequence<Is...>> {
     segments(scope, segment, count, begin, end);
   }
 
-  WEFT_FLATTEN WEFT_SCALAR static void brief(const Scope& scope, const Word* segment,
-                                             std::size_t count, std::size_t /*begin*/,
-                                             std::size_t /*end*/) {
+  WEFT_FLATTEN static void listed(const Scope& scope, const Word* row, std::size_t count,
+                                  std::size_t /*begin*/, std::size_t /*end*/) {
     Function& function = *static_cast<Function*>(scope.function);
-    for (const Word* end = segment + count * stride; segment != end; segment += stride) {
-      [&](const std::size_t size, auto*... columns) {
-        std::size_t row = 0;
-        WEFT_SCALAR_LOOP
-        do {
-          Body::call(function, lvalue(Parameter<Ps>::at(columns, row, scope))...);
-        } while (++row != size);
-      }(static_cast<std::size_t>(segment[0].number),
-        Parameter<Ps>::template open<gathered>(scope, segment, Shape::table.places[Is])...);
+    WEFT_UNROLL
+    for (; count != 0; --count, row += Shape::signature.columns) {
+      Body::call(function, lvalue(Parameter<Ps>::at(Parameter<Ps>::template open<gathered>(
+                                                        scope, row, Shape::table.places[Is]),
+                                                    0, scope))...);
     }
   }
 
   static constexpr Kernels kernels() noexcept {
     Kernels all = long_kernels();
-    if constexpr (tight && Body::sealed) all.brief = &brief;
+    if constexpr (tight && Body::sealed) all.listed = &listed;
     return all;
   }
 

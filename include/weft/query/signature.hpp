@@ -133,7 +133,9 @@ using Kernel = void (*)(const Scope& scope, const Word* segments, std::size_t co
 struct Kernels {
   Kernel baseline = nullptr;
   Kernel wide = nullptr;
-  Kernel brief = nullptr;  ///< If set, it is quicker for whole segments of a few rows each.
+  /// If set, it takes one segment's head and then `count` sets of columns, each for a single row.
+  /// That is quicker than a loop for each of many tiny tables.
+  Kernel listed = nullptr;
 };
 
 Kernel choose(const Kernels& kernels, bool allow_wide = true) noexcept;
