@@ -72,6 +72,11 @@ Kernel choose(const Kernels& kernels, bool allow_wide) noexcept {
 }
 
 Pass bind(const Source& source, const Signature& signature, Store** stores) {
+  if (source.mode != Source::Mode::exclusive && !signature.only_reads()) {
+    fail(ErrorKind::misuse,
+         "a query of a Snapshot or a const World can only read, so its function cannot take "
+         "Commands& or write a resource");
+  }
   Pass pass{&signature, source, stores};
   if (source.mode == Source::Mode::exclusive &&
       (source.world->gate & (gate_parallel | gate_moved)) != 0) {
@@ -97,6 +102,13 @@ Pass bind(const Source& source, const Signature& signature, Store** stores) {
   pass.clock = source.state->clock;
   pass.since = source.since;
   return pass;
+}
+
+void fail_undeclared_access() {
+  fail(ErrorKind::misuse,
+       "the function given to a Query that is a parameter of an each takes Commands&, Res, Lookup "
+       "or a Query that the outer signature does not show; take it as a parameter of the outer "
+       "each, and capture it");
 }
 
 void admit(const Pass& pass) {

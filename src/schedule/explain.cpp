@@ -22,7 +22,13 @@ std::string access_of(const PlannedSystem& system) {
     const bool output = term.role == Role::events_out || term.role == Role::effects;
     if (term.type == nullptr || (term.access == Access::filter && !output)) return;
     std::vector<std::string>& list = term.writes() || output ? writes : reads;
-    const std::string name(term.type->name->text);
+    const bool event = term.role == Role::events_in || term.role == Role::events_delayed ||
+                       term.role == Role::events_out;
+    const char* kind = event                         ? "event "
+                       : term.role == Role::effects  ? "effects on "
+                       : term.role == Role::resource ? "resource "
+                                                     : "";
+    const std::string name = std::string(kind).append(term.type->name->text);
     if (std::ranges::find(list, name) == list.end()) list.push_back(name);
   };
   for_each_term(*system.info, [&](Member /*member*/, const Term& term) { note(term, note); });
@@ -89,7 +95,7 @@ std::string ScheduleBase::explain() const {
     }
     for (std::uint32_t system = stage.first; system < stage.end; ++system) {
       if (plan.systems[system].has_pass()) continue;
-      text.append("  once, on the calling thread: ")
+      text.append("  no sweep, on the calling thread: ")
           .append(plan.systems[system].name())
           .append("\n");
     }

@@ -70,7 +70,10 @@ Footprint footprint_of(const PlannedSystem& system) {
                  : index == member_each ? footprint.pass
                                         : footprint.closing;
     uses.push_back({Use::Kind::resource, system.info->type, member.writes_state, false});
-    if (collect(*member.signature, index == member_each, uses, opens ? uses : footprint.closing)) {
+    // A function given to a member's query may take more than the query names, even Commands&.
+    const bool open_ended = !member.signature->per_row && member.signature->has(Role::query);
+    if (collect(*member.signature, index == member_each, uses, opens ? uses : footprint.closing) ||
+        open_ended) {
       (opens ? footprint.restructures_first : footprint.restructures_later) = true;
     }
   }
@@ -95,6 +98,17 @@ const Use* find_pair(const Uses& a, const Uses& b, Test&& test) {
 
 const Use* find_conflict(const Uses& a, const Uses& b) {
   return find_pair(a, b, [](const Use& x, const Use& y) { return x.writes || y.writes; });
+}
+
+/// What lets one of these members change the world's structure.
+const char* wide_access(const PlannedSystem& system, Member first, Member last) noexcept {
+  const char* parameter = "a Query";
+  for_each_term(*system.info, [&](Member member, const Term& term) {
+    if (member < first || member > last) return;
+    if (term.role == Role::commands) parameter = "Commands&";
+    if (term.role == Role::world) parameter = "World&";
+  });
+  return parameter;
 }
 
 bool has_opening(const PlannedSystem& system) noexcept {
@@ -143,8 +157,11 @@ class StageBuilder {
       return name(earlier) + " and " + name(later) + " both use " +
              std::string(use->type->name->text) + ", one writes it, and " + how;
     };
-    if (a.restructures_later) return name(earlier) + " takes Commands& or World&";
-    if (b.restructures_first) return name(later) + " takes Commands& or World& before its pass";
+    if (a.restructures_later)
+      return name(earlier) + " takes " + wide_access(systems_[earlier], member_each, member_finish);
+    if (b.restructures_first)
+      return name(later) + " takes " + wide_access(systems_[later], member_enabled, member_start) +
+             " before its pass";
     for (const std::uint32_t system : {earlier, later}) {
       if (runs_alone(systems_[system]))
         return "the each of " + name(system) + " runs on the calling thread";

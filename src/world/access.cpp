@@ -154,7 +154,19 @@ void emit(WorldHead& world, const TypeInfo& type, void* event) {
   check_write(core, type, 0, true);
   Store& store = core.store_for(type);
   core.note_events(store);
+  // `combine` consumes the earlier input, so it works on a copy in case it throws.
+  List before;
+  if (type.combine != nullptr && type.copyable && !store.type->element.trivial()) {
+    void_marks(store.input);
+    retain(before = store.input);
+  }
+  Finally undo([&] {
+    if (before.page != nullptr) std::swap(before, store.input);
+    clear(before);
+  });
   append_events(store.input, *store.type, static_cast<std::byte*>(event), 1);
+  undo.dismiss();
+  clear(before);
 }
 
 void fail_absent(const State& state, Entity entity, const TypeInfo& type) {

@@ -1,5 +1,5 @@
 // expect: weft: the two archetypes .* have the same components
-// expect: SameArchetypes<Ship, Rock>
+// expect: Ship.*Rock
 #include <weft/weft.hpp>
 
 struct Position {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <weft/weft.hpp>
@@ -41,18 +42,19 @@ struct Fold {
 /// Spawns a table, and folds its blocks into `total`, less the rows that `skips` picks.
 template <class Extra>
 void spawn_table(World& world, Number rows, bool (*skips)(Number), std::optional<Number>& total) {
-  std::optional<Number> block;
+  std::vector<Number> block;
   for (Number row = 0; row < rows; ++row) {
     const Number value = blend(rows, row);
     const Entity entity = world.spawn(Item{value}, Extra{});
     if (skips(row)) {
       world.add<Skipped>(entity);
     } else {
-      block = block ? blend(*block, value) : value;
+      block.push_back(value);
     }
-    if (block && (row % 256 == 255 || row + 1 == rows)) {
-      total = total ? blend(*total, *block) : *block;
-      block.reset();
+    if (!block.empty() && (row % 256 == 255 || row + 1 == rows)) {
+      const Number folded = std::accumulate(block.begin() + 1, block.end(), block.front(), blend);
+      total = total ? blend(*total, folded) : folded;
+      block.clear();
     }
   }
 }

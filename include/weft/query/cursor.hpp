@@ -128,6 +128,7 @@ void run_pass(const Source& source, const Signature& signature, Executor& execut
 
 std::size_t count_matches(const Source& source, const Signature& signature);
 std::size_t destroy_matches(WorldHead& world, const Signature& signature);
+[[noreturn]] void fail_undeclared_access();
 [[noreturn]] void fail_not_single(const Signature& signature, std::size_t count);
 
 /// How `sort` makes and compares keys, whose type it does not know.

@@ -22,6 +22,14 @@ inline constexpr bool is_granted =
       (writes_row<Terms> || !writes_row<P>)) ||
      ...);
 
+/// Whether the parameter reaches past the row in a way that these terms do not declare.
+template <class P, class... Terms>
+inline constexpr bool is_extra = [] {
+  const Role role = Parameter<P>::terms[0].role;
+  return role > Role::any_of && role != Role::random && role != Role::nothing &&
+         !is_in<std::remove_cvref_t<P>, TypeList<std::remove_cvref_t<Terms>...>>;
+}();
+
 /// A pass that lasts as long as the iterator.
 template <class Data, class Restrictions, class Indices = std::make_index_sequence<Data::size>>
 class QueryIterator;
@@ -39,7 +47,8 @@ class QueryIterator<TypeList<Ps...>, Restrictions, std::index_sequence<Is...>> {
         cursor_(source, Whole::signature, memory_.view(), true),
         rows_(cursor_.next()) {}
 
-  WEFT_INLINE Row operator*() const {
+  /// Const, so that `auto&` can bind to it; the references in it are not.
+  WEFT_INLINE const Row operator*() const {
     [[maybe_unused]] const Scope unused;
     return Row(Parameter<Ps>::at(Parameter<Ps>::template open<Whole::signature.gathered>(
                                      unused, memory_.segment, Whole::table.places[Is]),
@@ -154,6 +163,16 @@ class Query {
     return (detail::is_granted<Ps, Terms...> && ...);
   }
 
+  template <class... Ps>
+  static constexpr bool reaches_further(detail::TypeList<Ps...> /*parameters*/) noexcept {
+    return (detail::is_extra<Ps, Terms...> || ...);
+  }
+
+  template <class... Ps>
+  static constexpr bool adds_change_filter(detail::TypeList<Ps...> /*parameters*/) noexcept {
+    return ((detail::is_extra<Ps, Terms...> && detail::Parameter<Ps>::terms[0].of_row()) || ...);
+  }
+
   template <bool Shared, class Function>
   void run(Executor* executor, Function& function) const {
     if constexpr (detail::HasSignature<Function>) {
@@ -163,8 +182,11 @@ class Query {
                     "writes one that the query only reads; add the term");
       static_assert(!Shared || detail::FunctionOf<Function>::is_const,
                     "weft: a function that may run on any thread cannot be mutable");
-      detail::run_each<Parameters, Rest<Parameters>, Shared, in_system>(source_, executor,
-                                                                        function);
+      if (reaches_further(Parameters{}) && source_.mode == detail::Source::Mode::pinned) {
+        detail::fail_undeclared_access();
+      }
+      constexpr bool filters = in_system && !adds_change_filter(Parameters{});
+      detail::run_each<Parameters, Rest<Parameters>, Shared, filters>(source_, executor, function);
     } else {
       detail::run_each<Data, Rest<Data>, Shared, in_system>(source_, executor, function);
     }
@@ -191,11 +213,21 @@ class Query {
 
 namespace detail {
 
+template <class Term>
+struct ChangedIn {
+  using Type = TypeList<>;
+};
+template <class T>
+struct ChangedIn<Changed<T>> {
+  using Type = TypeList<std::remove_const_t<T>>;
+};
+
 template <class... Terms>
 inline constexpr bool is_writing_query<Query<Terms...>> = !Shape<Terms...>::signature.only_reads();
 
 template <class... Terms, class Spelled>
 struct ParameterOf<Query<Terms...>, Spelled> : AnyParameter {
+  using Watched = Joined<typename ChangedIn<std::remove_cvref_t<Terms>>::Type...>;
   using Distant = Joined<ComponentList<Terms>...>;
   static constexpr Term terms[1] = {
       {Role::query, Access::filter, nullptr,

@@ -118,17 +118,22 @@ struct Shape {
     return ((Parameter<Ps>::mistake != mistake) && ...);
   }
   static constexpr bool distinct = is_distinct<Joined<ComponentList<Ps>...>>;
+  using Watched = Joined<typename Parameter<Ps>::Watched...>;
+  static constexpr bool watches_itself =
+      ((writes_row<Ps> && is_in<typename Parameter<Ps>::Component, Watched>) || ...);
   static constexpr bool pinnable = (can_pin<Ps>() && ...);
   static constexpr bool valid = ((Parameter<Ps>::mistake == Mistake::no_mistake) && ...) &&
-                                distinct && pinnable && term_count <= max_terms &&
-                                signature.columns <= max_columns;
+                                distinct && pinnable && !watches_itself &&
+                                term_count <= max_terms && signature.columns <= max_columns;
 };
 
 /// What every signature must keep to, wherever it stands.
 template <class Shape>
 constexpr bool check_shape() noexcept {
-  static_assert(Shape::avoids(Mistake::by_value),
-                "weft: a component is taken by value; take it as T&, const T&, T* or const T*");
+  static_assert(
+      Shape::avoids(Mistake::by_value),
+      "weft: a component is taken by value; take it as T&, const T&, T* or const T*, or require a "
+      "tag with With<T> (a finish takes the reduction only as the type that reduce returns)");
   static_assert(Shape::avoids(Mistake::empty_any_of), "weft: AnyOf needs at least one component");
   static_assert(Shape::avoids(Mistake::archetype_in_filter),
                 "weft: Without, AnyOf, Added and Changed take components, not archetypes");
@@ -140,6 +145,9 @@ constexpr bool check_shape() noexcept {
   static_assert(Shape::pinnable,
                 "weft: a pass that writes a component and also reads it through Lookup or Query "
                 "works on a copy, so the component must be copyable and versioned");
+  static_assert(!Shape::watches_itself,
+                "weft: an each cannot write a component and also take a Query of its Changed, "
+                "which would see the pass's own writes; run that query in start");
   static_assert(Shape::term_count <= max_terms, "weft: a signature can name at most 250 types");
   static_assert(Shape::signature.columns <= max_columns,
                 "weft: a signature can read or write at most 32 components");

@@ -45,6 +45,7 @@ struct AnyParameter {
   static constexpr Mistake mistake = Mistake::no_mistake;
   static constexpr bool carries_data = false;  ///< It is in a range-for's tuple.
   using Component = void;                      ///< That it reads or writes in the row.
+  using Watched = TypeList<>;                  ///< Components whose changes it sees in other rows.
   using Distant = TypeList<>;                  ///< Components that it reads in other rows.
   template <bool Gathered>
   WEFT_INLINE static void* open(const Scope& /*scope*/, const Word* /*segment*/, Place /*place*/) {

@@ -84,9 +84,22 @@ struct UnpackAll<TypeList<Items...>, Conditions> {
   using Type = Joined<typename Unpack<Items, Conditions>::Type...>;
 };
 
+template <class Item>
+constexpr auto items_of() noexcept {
+  constexpr bool ordered = requires { typename Item::After; } || requires {
+    typename Item::Before;
+  } || requires { typename Item::Needs; };
+  constexpr bool paced =
+      requires { Item::every; } || requires { Item::budget; } || requires { Item::calling_thread; };
+  static_assert(!ordered && !paced,
+                "weft: a module only groups systems; put After, Before, Needs, every, budget and "
+                "calling_thread in the systems themselves");
+  return typename Item::ModuleItems{};
+}
+
 template <class Item, class Conditions>
 struct Unpack<Item, Conditions, std::void_t<typename Item::ModuleItems>>
-    : UnpackAll<typename Item::ModuleItems, Joined<Conditions, typename Item::ModuleConditions>> {};
+    : UnpackAll<decltype(items_of<Item>()), Joined<Conditions, typename Item::ModuleConditions>> {};
 
 template <class... Items>
 using PlacedIn = typename UnpackAll<TypeList<Items...>, TypeList<>>::Type;

@@ -132,13 +132,10 @@ struct Cycle {
 };
 
 template <class First, class Second>
-struct SameArchetypes {};
-
-template <class First, class Second>
-constexpr bool same_archetypes(SameArchetypes<First, Second> /*pair*/) noexcept {
+constexpr bool same_archetypes() noexcept {
   static_assert(
       always_false<First, Second>,
-      "weft: the two archetypes named in SameArchetypes<...> have the same components, so "
+      "weft: the two archetypes named in same_archetypes<...> have the same components, so "
       "each matches the other's entities; add a tag to one, or use a single name");
   return false;
 }
@@ -146,7 +143,7 @@ constexpr bool same_archetypes(SameArchetypes<First, Second> /*pair*/) noexcept 
 template <class First, class Second>
 constexpr bool check_pair() noexcept {
   if constexpr (First::template contains<Second> && Second::template contains<First>) {
-    return same_archetypes(SameArchetypes<First, Second>{});
+    return same_archetypes<First, Second>();
   }
   return true;
 }

@@ -21,21 +21,21 @@ struct Both : S, MemberNames {};
 template <class S>
 using Probe = std::conditional_t<std::is_class_v<S> && !std::is_final_v<S>, Both<S>, MemberNames>;
 
-#define WEFT_FIND_MEMBER(Alias, name)                                                 \
-  template <class S>                                                                  \
-  constexpr auto find_##name() noexcept {                                             \
-    if constexpr (requires { detail::function_type(&S::name); }) {                    \
-      return decltype(detail::function_type(&S::name)){};                             \
-    } else {                                                                          \
-      static_assert(                                                                  \
-          requires { &Probe<S>::name; } || requires(S& system) { system.name = {}; }, \
-          "weft: a system's " #name                                                   \
-          " must be one public function with no auto "                                \
-          "parameters, since its signature says what it accesses");                   \
-      return NoMember{};                                                              \
-    }                                                                                 \
-  }                                                                                   \
-  template <class S>                                                                  \
+#define WEFT_FIND_MEMBER(Alias, name)                                             \
+  template <class S>                                                              \
+  constexpr auto find_##name() noexcept {                                         \
+    if constexpr (requires { detail::function_type(&S::name); }) {                \
+      return decltype(detail::function_type(&S::name)){};                         \
+    } else {                                                                      \
+      static_assert(                                                              \
+          requires { &Probe<S>::name; } || requires(S& system) { &system.name; }, \
+          "weft: a system's " #name                                               \
+          " must be one public function with no auto "                            \
+          "parameters, since its signature says what it accesses");               \
+      return NoMember{};                                                          \
+    }                                                                             \
+  }                                                                               \
+  template <class S>                                                              \
   using Alias = decltype(find_##name<S>())
 
 WEFT_FIND_MEMBER(EnabledOf, enabled);

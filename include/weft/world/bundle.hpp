@@ -159,6 +159,11 @@ WEFT_INLINE decltype(auto) with_parts(Function&& function, Arguments&&... argume
   } else if constexpr (sizeof...(Named) == 0) {
     return function(std::forward<Arguments>(arguments)...);
   } else {
+    static_assert(((!std::is_arithmetic_v<Part<Arguments>> ||
+                    is_in<Part<Arguments>, ComponentsOf<Named...>>) &&
+                   ...),
+                  "weft: a number here would become a component of its own; to construct a "
+                  "component from it, pass T{...} or call emplace<T>");
     using Missing = decltype(missing_from<TypeList<Part<Arguments>...>>(ComponentsOf<Named...>{}));
     return with_defaults(Missing{}, function, std::forward<Arguments>(arguments)...);
   }

@@ -133,7 +133,8 @@ class World : public detail::Reader<World> {
     detail::Passes<std::remove_reference_t<Function>>::run(exclusive(), function);
   }
 
-  /// Terms are spelled as parameters are. The query is valid for as long as the world.
+  /// Terms are spelled as parameters are. The query is valid until the world is destroyed or
+  /// assigned to.
   template <class... Terms>
   [[nodiscard]] Query<Terms...> query() {
     return Query<Terms...>::outside_systems(exclusive());
@@ -149,6 +150,11 @@ class World : public detail::Reader<World> {
   template <class T>
   std::remove_cvref_t<T>& set_resource(T&& resource) {
     return emplace_resource<std::remove_cvref_t<T>>(std::forward<T>(resource));
+  }
+
+  template <class T>
+  T& set_resource(const T& resource) {
+    return emplace_resource<T>(resource);
   }
 
   template <class T, class... Arguments>
@@ -185,6 +191,11 @@ class World : public detail::Reader<World> {
     static_assert(!detail::is_unversioned<Event>, "weft: an event cannot be unversioned");
     detail::emit(*head_, detail::type_info<Event>,
                  detail::Staged<Event>(head_->pool, std::forward<E>(event)).address());
+  }
+
+  template <class E>
+  void emit(const E& event) {
+    emit(E(event));
   }
 
   /// Shares every page. Although const, it must not run beside other calls on this world.
