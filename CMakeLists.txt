@@ -10,7 +10,8 @@ include(cmake/options.cmake)
 include(cmake/targets.cmake)
 
 weft_glob(weft_core_sources
-  src/base/*.cpp src/storage/*.cpp src/world/*.cpp src/query/*.cpp src/schedule/*.cpp)
+  src/base/*.cpp src/storage/*.cpp src/world/*.cpp src/query/*.cpp src/schedule/*.cpp
+  src/transaction/*.cpp)
 weft_add_library(core ${weft_core_sources})
 target_compile_features(weft_core PUBLIC cxx_std_20)
 # Public because inner loops are compiled in the user's files, where a fused multiply-add would

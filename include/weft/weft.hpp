@@ -1,4 +1,4 @@
-// The core of Weft: worlds, queries and schedules.
+// The core of Weft: worlds, queries, schedules and transactions.
 //
 // Tools that would slow every build have headers of their own, beside this one.
 #pragma once
@@ -11,5 +11,8 @@
 #include "weft/query/query.hpp"
 #include "weft/schedule/schedule.hpp"
 #include "weft/schedule/thread_pool.hpp"
+#include "weft/transaction/shared_world.hpp"
 #include "weft/world/commands.hpp"
+#include "weft/world/diff.hpp"
+#include "weft/world/history.hpp"
 #include "weft/world/world.hpp"

@@ -31,11 +31,14 @@ void raise(ErrorKind kind, std::string_view message) {
 #if defined(__cpp_exceptions)
   throw Error(kind, message);
 #else
-  const Error error(kind, message);
-  if (const ErrorHandler handler = error_handler.load()) handler(error);
-  std::fprintf(stderr, "weft: %s\n", error.what());
-  std::abort();
+  if (const ErrorHandler handler = error_handler.load()) handler(Error(kind, message));
+  abort_with(message);
 #endif
+}
+
+void abort_with(std::string_view message) noexcept {
+  std::fprintf(stderr, "weft: %.*s\n", static_cast<int>(message.size()), message.data());
+  std::abort();
 }
 
 void Message::append(std::string_view text) noexcept {

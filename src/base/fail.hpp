@@ -52,4 +52,22 @@ class Finally {
   bool armed_ = true;
 };
 
+/// For work that may be given up. False if it threw.
+template <class Function>
+bool succeeds(const Function& function) noexcept {
+#if defined(__cpp_exceptions)
+  try {
+    function();
+  } catch (...) {
+    return false;
+  }
+#else
+  function();
+#endif
+  return true;
+}
+
+/// For misuse that is found where nothing may be thrown.
+[[noreturn]] void abort_with(std::string_view message) noexcept;
+
 }  // namespace weft::detail

@@ -11,8 +11,8 @@ Cursor::Cursor(const Source& source, const Signature& signature, const Memory& m
     pass_.retired = &world->retired;
     if (memory.tape_count != 0) begin_commands(*world, *memory.tapes);
   }
-  tracked_ = writes_tracked(pass_);
-  if (lazily && tracked_) step_ = 1;
+  reported_ = writes_reported(pass_);
+  if (lazily && reported_) step_ = 1;
   if (memory.rows != nullptr) memory.rows->count = 0;
   Finally undo([&] { close(); });
   begin_walk(pass_, walk_);
@@ -49,12 +49,7 @@ std::size_t Cursor::next() {
   if (!pass_.signature->gathered) {
     if (!refill()) return 0;
     const Span span = take_front(rest_, step_);
-    for_each_written(pass_, [&](Store& store) {
-      const std::uint32_t chunk = chunk_of(span.first);
-      if (store.values.find(chunk) != nullptr) own_for_pass(pass_, store, chunk);
-    });
-    if (tracked_) stamp_span(pass_, span);
-    fill_segment(pass_, span, memory_.segment);
+    open_span(pass_, span, reported_, memory_.segment);
     return span.rows;
   }
   Rows& rows = *memory_.rows;

@@ -31,11 +31,11 @@ void count_pass(const Pass& pass, std::uint32_t step) noexcept {
   for (std::uint32_t i = 0; i < signature.size; ++i) {
     const Term& term = signature.data[i];
     Store* store = pass.stores[i];
-    if (store == nullptr || term.access != Access::read) continue;
+    if (store == nullptr || term.access != Touch::read) continue;
     if (term.of_row() || (term.role == Role::lookup && !writes(pass, store))) {
       add_to(pass, store->readers, step);
     }
-    if (term.role == Role::resource) add_to(pass, store->observers, step);
+    if (term.role == Role::resource) add_to(pass, store->resource_readers, step);
   }
   // Only then are the stores of an inner query sure to exist at both ends of the pass.
   if (!signature.has(Role::query) || writable_world(pass) == nullptr) return;
@@ -54,14 +54,16 @@ void for_each_pinned(const Pass& pass, Visit&& visit) {
 }
 
 /// Only pages held alone can have mutable references into them, so only they need copies.
-void copy_owned_pages(const Family& family, const PageMap& values, PageMap& copy) {
+void copy_owned_pages(const Family& family, Store& store) {
+  const PageMap& values = store.values;
   for (std::uint32_t number = 0; number < values.size; ++number) {
     std::byte* page = values.find(number);
     if (page == nullptr) continue;
-    std::byte*& holder = own_path(copy, family.tree, number);
+    std::byte*& holder = own_path(store.pinned, family.tree, number);
     retain(page);
     holder = page;
-    if (values.is_mine(number)) make_own(holder, header_of(page).capacity, nullptr);
+    if (values.is_mine(number) || (store.journal != nullptr && store.journal->pages[number] != 0))
+      make_own(holder, header_of(page).capacity, nullptr);
   }
 }
 
@@ -78,8 +80,10 @@ Pass bind(const Source& source, const Signature& signature, Store** stores) {
          "Commands& or write a resource");
   }
   Pass pass{&signature, source, stores};
-  if (source.mode == Source::Mode::exclusive &&
-      (source.world->gate & (gate_parallel | gate_moved)) != 0) {
+  if (source.mode == Source::Mode::exclusive && source.in_tasks && signature.only_reads()) {
+    pass.source.mode = Source::Mode::shared;
+  } else if (source.mode == Source::Mode::exclusive &&
+             (source.world->gate & (gate_parallel | gate_moved)) != 0) {
     pass.source.mode = Source::Mode::shared;
     if ((source.world->gate & gate_parallel) != 0 && !signature.only_reads()) {
       fail(ErrorKind::misuse,
@@ -153,7 +157,7 @@ void pin(const Pass& pass, bool between_systems) {
   for_each_pinned(pass, [&](Store& store) {
     if (store.pinned.pages != nullptr) return;
     if (!between_systems) {
-      copy_owned_pages(world->family(), store.values, store.pinned);
+      copy_owned_pages(world->family(), store);
       return;
     }
     world->close();

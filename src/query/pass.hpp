@@ -33,13 +33,11 @@ void unpin(const Pass& pass) noexcept;
 
 /// Calls `visit` with each term through which a signature reads other entities' components.
 template <class Visit>
-void for_each_distant(const Signature& signature, Visit&& visit) {
+void for_each_distant(const Signature& signature, const Visit& visit, bool inner = false) {
   for (const Term& term : signature.terms()) {
-    if (term.role == Role::lookup) visit(term);
-    if (term.role != Role::query) continue;
-    for (const Term& inner : term.nested->terms()) {
-      if (inner.of_row() && inner.access != Access::filter) visit(inner);
-    }
+    const bool reads_row = term.of_row() && term.access != Touch::filter;
+    if (term.role == Role::lookup || (inner && reads_row)) visit(term);
+    if (term.role == Role::query) for_each_distant(*term.nested, visit, true);
   }
 }
 

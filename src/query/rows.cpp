@@ -6,6 +6,7 @@
 #include "storage/sparse.hpp"
 #include "storage/stamps.hpp"
 #include "weft/query/terms.hpp"
+#include "world/feed.hpp"
 
 namespace weft::detail {
 namespace {
@@ -123,12 +124,26 @@ void fill_from_set(const Pass& pass, const Term& term, Store& store, const Rows&
   }
 }
 
+void report_row(const Pass& pass, Store& store, const Rows& rows, std::uint32_t row) noexcept {
+  const Entity entity = *rows.entities[row];
+  if (store.tracked)
+    stamp_changed(store, entity.index(), chunk_of(rows.locations[row]), pass.clock);
+  if (store.feed != nullptr) store.feed->record(entity, Change::modified);
+}
+
 }  // namespace
 
-bool writes_tracked(const Pass& pass) noexcept {
-  bool tracked = false;
-  for_each_written(pass, [&](const Store& store) { tracked = tracked || store.tracked; });
-  return tracked;
+bool writes_reported(const Pass& pass) noexcept {
+  bool reported = false;
+  for_each_written(pass,
+                   [&](const Store& store) { reported = reported || store.reports_writes(); });
+  return reported;
+}
+
+bool needs_one_thread(const Pass& pass) noexcept {
+  bool watched = false;
+  for_each_written(pass, [&](const Store& store) { watched = watched || store.feed != nullptr; });
+  return watched && pass.signature->gathered;
 }
 
 void own_for_pass(const Pass& pass, Store& store, std::uint32_t page) {
@@ -143,14 +158,17 @@ void stamp_span(const Pass& pass, const Span& span) {
   const State& state = *pass.source.state;
   const std::uint32_t chunk = chunk_of(span.first);
   for_each_written(pass, [&](Store& store) {
-    if (!store.tracked || !table_has(state, store, span.first)) return;
+    if (!store.reports_writes() || !table_has(state, store, span.first)) return;
+    const std::span<const Entity> entities(entities_in(state, chunk) + row_of(span.first),
+                                           span.rows);
+    if (store.feed != nullptr) store.feed->record(entities, Change::modified);
+    if (!store.tracked) return;
     prepare_chunk_stamps(state, store);
     if (span.rows == rows_in(table_at(state, span.first), chunk)) {
       stamp_chunk(store, chunk, pass.clock);
       return;
     }
-    for (const Entity entity :
-         std::span(entities_in(state, chunk) + row_of(span.first), span.rows)) {
+    for (const Entity entity : entities) {
       own_row_stamp(state, store, entity.index());
       stamp_changed(store, entity.index(), chunk, pass.clock);
     }
@@ -178,6 +196,15 @@ void fill_segment(const Pass& pass, const Span& span, Word* segment) noexcept {
       column = page == nullptr ? nullptr : page + row_of(span.first) * term.type->lifetime.size;
     }
   }
+}
+
+void open_span(const Pass& pass, const Span& span, bool reported, Word* segment) {
+  for_each_written(pass, [&](Store& store) {
+    const std::uint32_t chunk = chunk_of(span.first);
+    if (store.values.find(chunk) != nullptr) own_for_pass(pass, store, chunk);
+  });
+  if (reported) stamp_span(pass, span);
+  fill_segment(pass, span, segment);
 }
 
 bool is_untouched(const Pass& pass, const Span& span) noexcept {
@@ -254,14 +281,12 @@ void fill_batches(const Pass& pass, const Rows& rows, Batch* batches, Word* segm
     } else {
       fill_from_set(pass, term, *store, rows, batch.values);
     }
-    if (term.access == Access::on_demand) std::fill_n(batch.written, batch_rows, false);
-    if (!term.writes() || store == nullptr || !store->tracked) continue;
+    if (term.access == Touch::on_demand) std::fill_n(batch.written, batch_rows, false);
+    if (!term.writes() || store == nullptr || !store->reports_writes()) continue;
     for (std::uint32_t i = 0; i < rows.count; ++i) {
       if (batch.values[i] == nullptr) continue;
-      const std::uint32_t index = rows.entities[i]->index();
-      prepare_stamp(*pass.source.state, *store, index);
-      if (term.access == Access::write)
-        stamp_changed(*store, index, chunk_of(rows.locations[i]), pass.clock);
+      if (store->tracked) prepare_stamp(*pass.source.state, *store, rows.entities[i]->index());
+      if (term.access == Touch::write) report_row(pass, *store, rows, i);
     }
   }
 }
@@ -270,10 +295,9 @@ void stamp_written(const Pass& pass, const Rows& rows, const Batch* batches) noe
   Store* const* next_store = pass.stores;
   for (const Term& term : pass.signature->terms()) {
     Store* store = *next_store++;
-    if (term.access != Access::on_demand || store == nullptr || !store->tracked) continue;
+    if (term.access != Touch::on_demand || store == nullptr || !store->reports_writes()) continue;
     for (std::uint32_t i = 0; i < rows.count; ++i) {
-      if (!batches[term.slot].written[i]) continue;
-      stamp_changed(*store, rows.entities[i]->index(), chunk_of(rows.locations[i]), pass.clock);
+      if (batches[term.slot].written[i]) report_row(pass, *store, rows, i);
     }
   }
 }

@@ -17,7 +17,11 @@ void for_each_written(const Pass& pass, Visit&& visit) {
   }
 }
 
-bool writes_tracked(const Pass& pass) noexcept;
+/// Whether change stamps or a feed must learn of its writes.
+bool writes_reported(const Pass& pass) noexcept;
+
+/// Rows that are picked one by one reach a feed in order only from a single task.
+bool needs_one_thread(const Pass& pass) noexcept;
 
 /// Holds alone a page that a pass writes. Only for the calling thread.
 void own_for_pass(const Pass& pass, Store& store, std::uint32_t page);
@@ -27,6 +31,9 @@ void stamp_span(const Pass& pass, const Span& span);
 
 /// For a pass that is not gathered, once the pages that it writes are held alone.
 void fill_segment(const Pass& pass, const Span& span, Word* segment) noexcept;
+
+/// All the above, for the calling thread.
+void open_span(const Pass& pass, const Span& span, bool reported, Word* segment);
 
 /// Whether a change filter rules out the whole span.
 bool is_untouched(const Pass& pass, const Span& span) noexcept;

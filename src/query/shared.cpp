@@ -62,7 +62,9 @@ void run_shared(std::span<Sweep* const> sweeps, Executor& executor) {
 void run_pass(const Source& source, const Signature& signature, Executor& executor,
               const Kernels& kernels, void* function) {
   if (source.state->family == nullptr) return;
-  Pool& pool = source.state->family->pool;
+  Pool& shared_pool = source.state->family->pool;
+  Pool own_pool(&shared_pool.upstream());  // A reader must not wait for the other's lock.
+  Pool& pool = source.world == nullptr ? own_pool : shared_pool;
   Step step(pool);
   step.bind(source, signature, 0);
   step.scope.function = function;

@@ -23,7 +23,7 @@ void Step::bind(const Source& source, const Signature& signature, std::uint32_t 
   stores.resize(signature.size);
   pass = detail::bind(source, signature, stores.data());
   scope.stores = stores.data();
-  scope.source = {source.state, source.world, Source::Mode::pinned};
+  scope.source = source.pinned();
   tapes_per_task = signature.tapes + extra_tapes;
 }
 
@@ -219,7 +219,7 @@ void Sweep::prepare(std::size_t threads) {
   if (threads_ != threads || active_ != active) {
     threads_ = 0;
     active_ = active;
-    cut(threads);
+    cut(needs_one_thread(steps_[0]->pass) ? 1 : threads);
     if (!gathered()) {
       lay_out_calls();
       own_paths();
@@ -232,7 +232,7 @@ void Sweep::prepare(std::size_t threads) {
     if (step.tapes_per_task != 0) step.ready_tapes(task_count());
     if (gathered()) {
       if (threads > 1) own_gathered(step);
-    } else if (writes_tracked(step.pass)) {
+    } else if (writes_reported(step.pass)) {
       for (const Piece& piece : found_) {
         if ((piece.steps & bit(i)) != 0) stamp_span(step.pass, piece.span);
       }

@@ -78,10 +78,18 @@ std::size_t picks_size(const Walk& walk) noexcept {
   return std::bit_ceil(std::size_t{walk.pick_capacity} * sizeof(Span));
 }
 
+/// A reader must not wait for the pool's lock.
+std::pmr::memory_resource& picks_memory(const Pass& pass) noexcept {
+  Pool& pool = pass.source.state->family->pool;
+  return pass.source.world == nullptr ? pool.upstream() : pool;
+}
+
 void pick_members(const Pass& pass, const Store& set, Walk& walk) {
   const State& state = *pass.source.state;
   walk.pick_capacity = set.count;
-  walk.picks = static_cast<Span*>(state.family->pool.take(picks_size(walk), alignof(Span)));
+  walk.picks =
+      static_cast<Span*>(try_allocate(picks_memory(pass), picks_size(walk), alignof(Span)));
+  if (walk.picks == nullptr) return;  // The tables give the same rows.
   walk.end = 0;
   for (std::uint32_t i = 0; i < set.count; ++i) {
     const Location location = slot_at(state, dense_owner(set, i).index()).location;
@@ -127,7 +135,7 @@ void begin_walk(Pass& pass, Walk& walk) {
 
 void end_walk(const Pass& pass, Walk& walk) noexcept {
   if (walk.picks != nullptr)
-    pass.source.state->family->pool.give(walk.picks, picks_size(walk), alignof(Span));
+    picks_memory(pass).deallocate(walk.picks, picks_size(walk), alignof(Span));
   walk = {};
 }
 

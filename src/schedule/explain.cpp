@@ -20,7 +20,7 @@ std::string access_of(const PlannedSystem& system) {
       again(inner, again);
     }
     const bool output = term.role == Role::events_out || term.role == Role::effects;
-    if (term.type == nullptr || (term.access == Access::filter && !output)) return;
+    if (term.type == nullptr || (term.access == Touch::filter && !output)) return;
     std::vector<std::string>& list = term.writes() || output ? writes : reads;
     const bool event = term.role == Role::events_in || term.role == Role::events_delayed ||
                        term.role == Role::events_out;
@@ -114,7 +114,8 @@ std::string ScheduleBase::dot() const {
   std::size_t number = 0;
   for (const Stage& stage : fuses() ? plan.fused : plan.unfused) {
     const std::string id = std::to_string(++number);
-    text += "  subgraph cluster_" + id + " {\n    label=\"stage " + id + "\";\n";
+    text.append("  subgraph cluster_").append(id).append(" {\n");
+    text.append("    label=\"stage ").append(id).append("\";\n");
     for (std::uint32_t system = stage.first; system < stage.end; ++system) {
       text += "    " + node(system) + " [label=" + quoted(plan.systems[system].name()) + "];\n";
     }

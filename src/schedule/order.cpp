@@ -137,10 +137,11 @@ void order_systems(Plan& plan) {
     plan.systems[places[i]] = std::move(listed[i]);
   }
   ByType<bool> applied;
-  for (auto system = plan.systems.rbegin(); system != plan.systems.rend(); ++system) {
-    for_each_term(*system->info, [&](Member /*member*/, const Term& term) {
+  for (std::size_t place = plan.systems.size(); place-- > 0;) {
+    PlannedSystem& system = plan.systems[place];
+    for_each_term(*system.info, [&](Member /*member*/, const Term& term) {
       if (term.role == Role::effects && !std::exchange(applied[*term.type->name], true)) {
-        system->applies.push_back(&term);
+        system.applies.push_back(&term);
       }
     });
   }

@@ -1,5 +1,7 @@
 #include "schedule/outputs.hpp"
 
+#include "world/witness.hpp"
+
 namespace weft::detail {
 namespace {
 
@@ -30,7 +32,8 @@ Entity target_of(const std::byte* sent) noexcept { return *reinterpret_cast<cons
 
 void* component_of(WorldCore& world, const Store& store, Entity entity, const TypeInfo& type) {
   const Location location = slot_at(world.state, entity.index()).location;
-  if (store.type->in_tables() && !store.tracked && store.values.is_mine(chunk_of(location))) {
+  if (store.type->in_tables() && !store.reports_writes() &&
+      store.values.is_mine(chunk_of(location))) {
     return store.values.at(chunk_of(location)) + row_of(location) * type.lifetime.size;
   }
   return write_access(world, entity, type);
@@ -44,11 +47,13 @@ void deliver(WorldCore& world, Step& step, bool within) {
     const Term& term = signature.data[i];
     if (term.role != Role::events_out) continue;
     Store& store = *step.stores[i];
+    check_shareable(world, *term.type);
     world.note_events(store);
     step.for_each_tape(term.slot, [&](const Tape& tape) {
       tape.for_each_run([&](std::byte* begin, const std::byte* end) {
         append_events(within ? store.input : store.events, *store.type, begin,
                       count_in(begin, end, store.type->element));
+        if (within && term.type->combine != nullptr) store.own_input = 0;
       });
     });
     drop_values(step, term.slot, store.type->element);
@@ -121,14 +126,27 @@ void EffectApplier::apply(WorldCore& world, Store& store, const Term& term,
   });
   set_size(grouped, start);
 
-  start = 0;
+  const HookScope scope(world);
+  apply_groups(world, store, term, grouped.page);
+  scope.settle();
+}
+
+void EffectApplier::apply_groups(WorldCore& world, const Store& store, const Term& term,
+                                 const std::byte* effects) const {
+  const EffectInfo& info = *term.effect;
   const GateScope changing(world, gate_changing);
+  const Element element{info.value, world.pool};
+  std::byte* old = (store.observed & observer_replace) != 0 ? new_page(element, 1) : nullptr;
+  const Finally free_old([&] { release(old); });
+  std::uint32_t start = 0;
   for (const Entity target : targets_) {
-    const std::uint32_t end = places_[target.index()];
-    if (void* component = component_of(world, store, target, *term.type)) {
-      info.apply(component, grouped.page + start * element.size, end - start);
-    }
-    start = end;
+    const std::uint32_t first = std::exchange(start, places_[target.index()]);
+    void* component = component_of(world, store, target, *term.type);
+    if (component == nullptr) continue;
+    info.apply(component, effects + first * info.effect.size, start - first, old);
+    if (old == nullptr) continue;
+    const Finally destroy_old([&] { destroy_at(element, old); });
+    run_replace_hooks(world, store, target, old);
   }
 }
 

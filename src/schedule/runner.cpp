@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <list>
 
+#include "world/feed.hpp"
+
 namespace weft::detail {
 namespace {
 
@@ -210,7 +212,7 @@ void Runner::run_passes(const TickContext& tick, BoundStage& stage, std::size_t 
   world_.gate &= ~gate_parallel;
   for (Sweep* sweep : stage.live) sweep->settle();
   const auto stamps = [](const Turn* turn) {
-    return writes_tracked(turn->step(member_each)->pass);
+    return writes_reported(turn->step(member_each)->pass);
   };
   if (stage.simple && active == stage.turns.size() && std::ranges::none_of(stage.turns, stamps)) {
     stage.steady_revision = revision;
@@ -312,6 +314,7 @@ void run_tick(WorldCore& world, const Plan& plan, bool fuse, const TickRequest& 
     world.schedule_cache = world.pool->make<ScheduleCache>(*world.pool);
   Runner& runner = static_cast<ScheduleCache*>(world.schedule_cache)->runner_for(world, plan, fuse);
   if (world.gate != 0) world.expire_references();
+  if (world.observed) retire_feeds(world);
   world.in_tick = true;
   const Finally leave([&] {
     for (Store* store : world.event_stores) clear(store->events);
@@ -320,11 +323,17 @@ void run_tick(WorldCore& world, const Plan& plan, bool fuse, const TickRequest& 
     world.in_tick = false;
   });
   if (!request.within) {
-    for (Store* store : world.event_stores) store->events = std::exchange(store->input, {});
+    for (Store* store : world.event_stores) {
+      store->events = std::exchange(store->input, {});
+      store->own_input = 0;
+    }
   }
   runner.run(request);
   if (request.within) return;
-  for (Store* store : world.event_stores) std::swap(store->events, store->last_events);
+  for (Store* store : world.event_stores) {
+    std::swap(store->events, store->last_events);
+    store->own_input = store->input.size;
+  }
   ++world.state.tick;
 }
 

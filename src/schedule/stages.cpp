@@ -38,7 +38,7 @@ bool collect(const Signature& signature, bool own_row, Uses& uses, Uses& emitted
   bool restructures = false;
   for (const Term& term : signature.terms()) {
     const bool change_filter = term.role == Role::added || term.role == Role::changed;
-    if (change_filter || (term.of_row() && term.access != Access::filter)) {
+    if (change_filter || (term.of_row() && term.access != Touch::filter)) {
       uses.push_back({Use::Kind::component, term.type, term.writes(), own_row});
     } else if (term.role == Role::lookup) {
       uses.push_back({Use::Kind::component, term.type, false, false});
@@ -79,9 +79,6 @@ Footprint footprint_of(const PlannedSystem& system) {
   }
   if (system.info->reduction.fold != nullptr) {
     footprint.closing.push_back({Use::Kind::resource, system.info->type, false, false});
-  }
-  for (const Term* effect : system.applies) {
-    footprint.closing.push_back({Use::Kind::component, effect->type, true, false});
   }
   return footprint;
 }
@@ -157,6 +154,9 @@ class StageBuilder {
       return name(earlier) + " and " + name(later) + " both use " +
              std::string(use->type->name->text) + ", one writes it, and " + how;
     };
+    // Either may run hooks, whose access no signature here shows.
+    if (!systems_[earlier].applies.empty()) return "effects apply after " + name(earlier);
+    if (systems_[later].info->install_hooks != nullptr) return name(later) + " has hooks";
     if (a.restructures_later)
       return name(earlier) + " takes " + wide_access(systems_[earlier], member_each, member_finish);
     if (b.restructures_first)

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "schedule/budget.hpp"
+#include "world/hooks.hpp"
 
 namespace weft::detail {
 namespace {
@@ -36,6 +37,7 @@ bool is_simple(const PlannedSystem& system) noexcept {
   const SystemInfo& info = *system.info;
   bool simple = system.shared() && info.type->tag && info.every == 1 && info.budget == 0 &&
                 info.reduction.fold == nullptr && info.needs.empty() &&
+                info.install_hooks == nullptr &&
                 std::ranges::any_of(system.alternatives, &std::span<const Condition>::empty);
   for (const Member member : {member_enabled, member_init, member_start, member_finish}) {
     simple = simple && system.signature(member) == nullptr;
@@ -56,6 +58,11 @@ Turn::Turn(WorldCore& world, const PlannedSystem& system, std::uint32_t place)
       chosen_(world.pool),
       place_(place),
       simple_(is_simple(system)) {
+  if (system.info->install_hooks != nullptr) {
+    // In the family's record, so that a fork has the hooks before it has run the schedule.
+    store_.type->install_system_hooks = system.info->install_hooks;
+    world.store_for(*store_.type);
+  }
   Finally undo([&] { free_steps(); });
   for (std::uint32_t member = 0; member < member_count; ++member) {
     const Signature* signature = system.info->members[member].signature;
@@ -64,7 +71,8 @@ Turn::Turn(WorldCore& world, const PlannedSystem& system, std::uint32_t place)
     const bool reduces = member == member_each && system.info->reduction.fold != nullptr;
     step.bind({&world.state, &world, Source::Mode::exclusive}, *signature, reduces ? 1 : 0);
     step.scope.function = tag_bytes;
-    step.scope.place = place * static_cast<std::uint32_t>(member_count) + member + 1;
+    step.scope.source.in_tasks = signature->has(Role::executor);
+    step.scope.source.place = place * static_cast<std::uint32_t>(member_count) + member + 1;
     if (!signature->per_row) step.scope.source.mode = Source::Mode::exclusive;
     for_each_filtered(*signature, [&](const TypeInfo& /*type*/) { filters_changes_ = true; });
   }
@@ -137,8 +145,7 @@ Step& Turn::enter(const TickContext& tick, Member member) {
   }
   if (step.pass.signature->has(Role::resource)) admit(step.pass);
   if (!type.tag) {
-    void* stored = store_.resource.page;
-    step.scope.function = store_.type->versioned() ? stored : *static_cast<void**>(stored);
+    step.scope.function = value_of(*store_.type, store_.resource.page);
   }
   step.scope.executor = &tick.executor;
   step.scope.within = tick.within;
@@ -172,9 +179,15 @@ bool Turn::call(const TickContext& tick, Member member, void* reduction) {
 
 void Turn::open_in_full(const TickContext& tick, std::span<Turn* const> all) {
   ran_ = is_due(tick, all) && call(tick, member_enabled);
-  if (ran_ && steps_[member_init] != nullptr && !store_.system.initialised) {
+  const bool has_hooks = system_.info->install_hooks != nullptr;
+  if (ran_ && (steps_[member_init] != nullptr || has_hooks) && !store_.system.initialised) {
     call(tick, member_init);
     store_.system.initialised = true;
+    if (has_hooks) {
+      tick.world.state.clock = clock(tick, member_init) + 1;
+      tick.world.running_system = system_.info->type;
+      tick.world.hooks->greet_for_system(store_);
+    }
   }
   const bool passes = ran_ && call(tick, member_start);
   Step* each = steps_[member_each];

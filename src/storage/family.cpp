@@ -30,11 +30,16 @@ TypeRecord::TypeRecord(const TypeInfo& original, std::uint32_t type_id, Pool& po
       name{text, original.name->module},
       info(original),
       first_address(&original),
+      first_name(original.name),
       element{original.lifetime, &pool, type_id + first_type_stream},
       id(type_id),
       dense_shift(page_shift(original.lifetime.size, sparse_bits)) {
   info.name = &name;
   info.rtti = nullptr;
+}
+
+bool TypeRecord::is_named(const TypeName& other) const noexcept {
+  return &other == first_name || same_type(name, other);
 }
 
 /// An open-addressed table from descriptors to records. It is only ever added to, and an outgrown
@@ -118,6 +123,16 @@ const TypeRecord* Family::find_by_name(const TypeInfo& type,
   return nullptr;
 }
 
+const TypeRecord* Family::find_named(const TypeName& name, std::uint32_t hash) const noexcept {
+  Directory* directory = directory_.load(std::memory_order_acquire);
+  if (directory == nullptr) return nullptr;
+  for (std::size_t i = hash; directory->at(i).address.load(std::memory_order_acquire); ++i) {
+    const TypeRecord& record = *directory->at(i).record;
+    if (record.info.hash == hash && record.is_named(name)) return &record;
+  }
+  return nullptr;
+}
+
 // A plugin that was first to use a type may be unloaded, so the host's functions replace its own.
 void Family::prefer_home(const TypeRecord& record, const TypeInfo& type) noexcept {
   auto& changed = const_cast<TypeRecord&>(record);
@@ -126,6 +141,7 @@ void Family::prefer_home(const TypeRecord& record, const TypeInfo& type) noexcep
   changed.element.move = changed.info.lifetime.move = type.lifetime.move;
   changed.element.destroy = changed.info.lifetime.destroy = type.lifetime.destroy;
   changed.info.combine = type.combine;
+  changed.info.install_hooks = type.install_hooks;
 }
 
 const TypeRecord* Family::find_type(const TypeInfo& type) noexcept {
@@ -149,7 +165,7 @@ void Family::reserve_address() {
   directory_.store(larger, std::memory_order_release);
 }
 
-const TypeRecord& Family::enrol(const TypeInfo& type, const TypeInfo* address,
+const TypeRecord& Family::enrol(const TypeInfo& type, const TypeInfo* address, const TypeName* name,
                                 std::string_view mangled) {
   const Lock lock(mutex_);
   const TypeRecord* record = find_by_address(address, type.hash);
@@ -162,6 +178,7 @@ const TypeRecord& Family::enrol(const TypeInfo& type, const TypeInfo* address,
     auto* fresh = pool.make<TypeRecord>(type, static_cast<std::uint32_t>(types_.size()), pool);
     fresh->mangled.swap(mangled_copy);
     fresh->first_address = address;
+    fresh->first_name = name;
     types_.push_back(fresh);
     record = fresh;
   } else if (record->element.size != type.lifetime.size || record->info.storage != type.storage) {
@@ -176,11 +193,15 @@ const TypeRecord& Family::enrol(const TypeInfo& type, const TypeInfo* address,
 
 const TypeRecord& Family::enrol(const TypeInfo& type) {
   const TypeRecord* record = find_by_address(&type, type.hash);
-  return record != nullptr ? *record : enrol(type, &type, mangled_name(type));
+  return record != nullptr ? *record : enrol(type, &type, type.name, mangled_name(type));
 }
 
 const TypeRecord& Family::enrol(const TypeRecord& foreign) {
-  return enrol(foreign.info, foreign.first_address, foreign.mangled);
+  const TypeRecord& record =
+      enrol(foreign.info, foreign.first_address, foreign.first_name, foreign.mangled);
+  if (const InstallHooks install = foreign.install_system_hooks)
+    record.install_system_hooks = install;
+  return record;
 }
 
 const TypeRecord& Family::type_at(std::uint32_t id) {

@@ -24,6 +24,7 @@ struct TypeRecord {
 
   [[nodiscard]] bool in_tables() const noexcept { return info.storage == Storage::table; }
   [[nodiscard]] bool versioned() const noexcept { return info.storage != Storage::unversioned; }
+  [[nodiscard]] bool is_named(const TypeName& other) const noexcept;
   /// Whether a table type keeps `Store::count`.
   [[nodiscard]] bool counted() const noexcept {
     return info.capacity != no_capacity || (!info.copyable && !info.tag);
@@ -34,10 +35,13 @@ struct TypeRecord {
   TypeName name;
   TypeInfo info;
   const TypeInfo* first_address;  ///< Compared, never followed.
+  const TypeName* first_name;     ///< Likewise.
   Element element;
   std::uint32_t id;
   std::uint32_t dense_shift;
   std::atomic<bool> rebound{false};  ///< Its functions were first those of another library.
+  /// Set once a schedule has met the type as a system with hooks.
+  mutable std::atomic<InstallHooks> install_system_hooks{nullptr};
 };
 
 /// One set of table components.
@@ -71,6 +75,9 @@ struct Family {
 
   /// Null if the type has not been met.
   const TypeRecord* find_type(const TypeInfo& type) noexcept;
+  /// The same for a type that may be incomplete. `hash` is that of its name.
+  [[nodiscard]] const TypeRecord* find_named(const TypeName& name,
+                                             std::uint32_t hash) const noexcept;
   const TypeRecord& enrol(const TypeInfo& type);
   /// For a type of an unrelated family.
   const TypeRecord& enrol(const TypeRecord& foreign);
@@ -101,7 +108,8 @@ struct Family {
 
   const TypeRecord* find_by_address(const TypeInfo* address, std::uint32_t hash) const noexcept;
   const TypeRecord* find_by_name(const TypeInfo& type, std::string_view mangled) const noexcept;
-  const TypeRecord& enrol(const TypeInfo& type, const TypeInfo* address, std::string_view mangled);
+  const TypeRecord& enrol(const TypeInfo& type, const TypeInfo* address, const TypeName* name,
+                          std::string_view mangled);
   void reserve_address();
   void prefer_home(const TypeRecord& record, const TypeInfo& type) noexcept;
 

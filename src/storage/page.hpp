@@ -26,6 +26,8 @@ struct PageHeader {
   std::uint32_t count;
   std::uint32_t capacity;
   const Element* element;
+  /// For a page map's array: a copy that is ready for whoever next needs one.
+  std::atomic<std::byte**> spare{nullptr};
 };
 
 inline PageHeader& header_of(const void* page) noexcept {
@@ -58,7 +60,7 @@ std::byte* successor(std::byte* page, std::uint32_t capacity);
 
 /// Calls `use(size)`, with a constant for the commonest sizes, so that copies need no call.
 template <class Use>
-WEFT_INLINE void with_size(std::size_t size, const Use& use) noexcept {
+WEFT_INLINE void with_size(std::size_t size, const Use& use) {
   if (size == 12) {
     use(std::integral_constant<std::size_t, 12>{});
   } else if (size == 8) {
@@ -74,6 +76,15 @@ WEFT_INLINE void with_size(std::size_t size, const Use& use) noexcept {
 
 WEFT_INLINE void copy_bytes(void* to, const void* from, std::size_t size) noexcept {
   with_size(size, [&](auto known) { std::memcpy(to, from, known); });
+}
+
+/// Constructs copies at `to`.
+inline void copy_into(const Lifetime& lifetime, void* to, const void* from, std::size_t count) {
+  if (lifetime.move == nullptr) {
+    std::memcpy(to, from, count * lifetime.size);
+  } else if (count != 0) {
+    lifetime.copy(to, from, count);
+  }
 }
 
 /// Constructs at `to`, and leaves `from` to be destroyed.

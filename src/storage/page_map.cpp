@@ -35,12 +35,25 @@ void release_run(std::byte* counter, std::span<std::byte* const> pages) noexcept
 
 void destroy_array(void* array, std::size_t size) noexcept {
   auto** pages = static_cast<std::byte**>(array);
+  release(static_cast<void*>(header_of(array).spare.load(std::memory_order_acquire)));
   for (std::size_t run = run_count(size); run-- > 0;) {
     release_run(pages[size + run], run_of(pages, size, run));
   }
 }
 
+/// Changes to the array's spare copy, if it has one. Otherwise the copy would go stale.
+void take_spare(PageMap& map) noexcept {
+  if (map.pages == nullptr || header_of(map.pages).spare.load(std::memory_order_relaxed) == nullptr)
+    return;
+  std::byte** spare = header_of(map.pages).spare.exchange(nullptr, std::memory_order_acquire);
+  if (spare == nullptr) return;
+  const std::uint32_t size = map.size;
+  clear(map);
+  map = {spare, reinterpret_cast<bool*>(spare + size + run_count(size)), size, 0};
+}
+
 void own_array(PageMap& map, const Element& element, std::uint32_t wanted) {
+  take_spare(map);
   if (wanted > map.size || is_shared(map.pages)) {
     const std::uint32_t size = std::max({map.size, std::bit_ceil(wanted), 4U});
     const std::size_t pointers = size + run_count(size);
@@ -140,6 +153,35 @@ void prune(PageMap& map) noexcept {
 }
 
 void clear(PageMap& map) noexcept { release(static_cast<void*>(std::exchange(map, {}).pages)); }
+
+void recycle(PageMap& old, const PageMap& current) noexcept {
+  if (old.size <= run_size || old.size != current.size || is_shared(old.pages)) {
+    clear(old);
+    return;
+  }
+  take_spare(old);
+  for (std::size_t index = 0; index < run_count(old.size); ++index) {
+    std::byte* counter = counters_of(current)[index];
+    if (counters_of(old)[index] == counter) continue;
+    const std::span<std::byte*> run = run_of(old.pages, old.size, index);
+    retain(counter);
+    release_run(std::exchange(counters_of(old)[index], counter), run);
+    std::ranges::copy(run_of(current.pages, current.size, index), run.begin());
+  }
+  std::byte** ready = std::exchange(old, {}).pages;
+  release(static_cast<void*>(header_of(current.pages).spare.exchange(ready)));
+}
+
+std::uint32_t next_difference(const PageMap& a, const PageMap& b, std::uint32_t page) noexcept {
+  for (; page < a.size; ++page) {
+    if (counters_of(a)[page / run_size] == counters_of(b)[page / run_size]) {
+      page |= run_size - 1;
+    } else if (a.at(page) != b.at(page)) {
+      return page;
+    }
+  }
+  return a.size;
+}
 
 bool is_page_shared(const PageMap& map, std::uint32_t page) noexcept {
   return is_shared(map.pages) || is_shared(counters_of(map)[page / run_size]) ||

@@ -53,6 +53,13 @@ void prune(PageMap& map) noexcept;
 
 void clear(PageMap& map) noexcept;
 
+/// Clears `old`, an earlier version of `current`. If that frees its array, the array is brought up
+/// to date and kept for the next copy of `current`, whose cost then does not depend on its size.
+void recycle(PageMap& old, const PageMap& current) noexcept;
+
+/// The first page from `page` on that two maps of one size do not share, or else that size.
+std::uint32_t next_difference(const PageMap& a, const PageMap& b, std::uint32_t page) noexcept;
+
 /// Whether another map may see a change to this page.
 bool is_page_shared(const PageMap& map, std::uint32_t page) noexcept;
 

@@ -63,15 +63,9 @@ struct Pool::SizeClass {
 
 void* try_allocate(std::pmr::memory_resource& resource, std::size_t size,
                    std::size_t alignment) noexcept {
-#if defined(__cpp_exceptions)
-  try {
-    return resource.allocate(size, alignment);
-  } catch (...) {
-    return nullptr;
-  }
-#else
-  return resource.allocate(size, alignment);
-#endif
+  void* block = nullptr;
+  succeeds([&] { block = resource.allocate(size, alignment); });
+  return block;
 }
 
 void fail_out_of_memory(std::size_t size) {

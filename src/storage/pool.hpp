@@ -35,6 +35,9 @@ class Pool final : public std::pmr::memory_resource {
   /// Returns to the system all that is not in use.
   void trim() noexcept;
 
+  /// For a reader, which must not wait for the pool's lock.
+  [[nodiscard]] std::pmr::memory_resource& upstream() const noexcept { return *upstream_; }
+
   [[nodiscard]] std::size_t bytes_used() const noexcept;
   [[nodiscard]] std::size_t bytes_reserved() const noexcept;
 

@@ -1,16 +1,14 @@
 #include "storage/state.hpp"
 
+#include "storage/sparse.hpp"
+
 namespace weft::detail {
 namespace {
 
 /// A copy of a page of any family, as a page of `element`.
 void copy_values_into(std::byte* fresh, const std::byte* page, const Element& element) {
   const std::uint32_t count = header_of(page).count;
-  if (element.trivial()) {
-    std::memcpy(fresh, page, count * element.size);
-  } else if (count != 0) {
-    element.copy(fresh, page, count);
-  }
+  copy_into(element, fresh, page, count);
   header_of(fresh).count = count;
 }
 
@@ -56,8 +54,18 @@ bool table_has(const State& state, const Store& store, Location location) noexce
   return table_at(state, location).layout->has(store.type->id);
 }
 
-void import_state(const State& foreign, Family& family, StateData& data,
-                  Vector<StoreData>& stores) {
+std::byte* find_stored(const State& state, const Store* store, Entity entity) noexcept {
+  const Slot* slot = find_slot(state, entity);
+  if (slot == nullptr || !has_component(state, store, entity)) return nullptr;
+  const TypeRecord& type = *store->type;
+  if (type.info.tag) return tag_bytes;
+  if (!type.in_tables()) {
+    return dense_value(*store, store->values, sparse_position(*store, entity.index()) - 1);
+  }
+  return store->values.at(chunk_of(slot->location)) + row_of(slot->location) * type.element.size;
+}
+
+void import_state(const State& foreign, Family& family, StateData& data, Vector<Store>& stores) {
   data = foreign;
   for_each_container(data, [](auto& container) { container = {}; });
   import(foreign.slots, data.slots, family, family.slot_element);

@@ -9,27 +9,27 @@
 
 namespace weft::detail {
 
-/// Calls `visit` with each `PageMap` and `List` in the data.
-template <class Visit>
-void for_each_container(StoreData& data, Visit&& visit) {
-  visit(data.values);
-  visit(data.owners);
-  visit(data.positions);
-  visit(data.row_stamps);
-  visit(data.chunk_stamps);
-  visit(data.resource);
-  visit(data.input);
-  visit(data.events);
-  visit(data.last_events);
+/// Calls `visit` with each `PageMap` and `List` in the data, and the same one of any others.
+template <class Visit, class... Others>
+void for_each_container(StoreData& data, Visit&& visit, const Others&... others) {
+  visit(data.values, others.values...);
+  visit(data.owners, others.owners...);
+  visit(data.positions, others.positions...);
+  visit(data.row_stamps, others.row_stamps...);
+  visit(data.chunk_stamps, others.chunk_stamps...);
+  visit(data.resource, others.resource...);
+  visit(data.input, others.input...);
+  visit(data.events, others.events...);
+  visit(data.last_events, others.last_events...);
 }
 
-template <class Visit>
-void for_each_container(StateData& data, Visit&& visit) {
-  visit(data.slots);
-  visit(data.entities);
-  visit(data.floors);
-  visit(data.tables);
-  visit(data.chunks);
+template <class Visit, class... Others>
+void for_each_container(StateData& data, Visit&& visit, const Others&... others) {
+  visit(data.slots, others.slots...);
+  visit(data.entities, others.entities...);
+  visit(data.floors, others.floors...);
+  visit(data.tables, others.tables...);
+  visit(data.chunks, others.chunks...);
 }
 
 inline void void_marks(PageMap& map) noexcept { map.writable = 0; }
@@ -55,8 +55,23 @@ void clear_all(Data& data) noexcept {
   for_each_container(data, [](auto& container) { clear(container); });
 }
 
+/// What a version keeps of a store. It holds no references.
+inline StoreData versioned_part(const Store& store) noexcept {
+  if (store.type->versioned()) return store;
+  StoreData part;
+  part.tracked = store.tracked;
+  part.system = store.system;
+  part.system.initialised = false;
+  return part;
+}
+
 inline std::span<const Table> tables_of(const State& state) noexcept {
   return {state.tables.as<const Table>(), state.tables.size};
+}
+
+/// Identifies the whole list of tables, among related worlds.
+inline std::uint64_t last_table_serial(const StateData& state) noexcept {
+  return state.tables.size == 0 ? 0 : state.tables.as<const Table>()[state.tables.size - 1].serial;
 }
 
 inline const Chunk& chunk_at(const State& state, std::uint32_t chunk) noexcept {
@@ -80,11 +95,32 @@ inline std::span<Store* const> stores_of(const State& state) noexcept {
   return {state.stores, state.store_count};
 }
 
+/// Null if the state has never met the type, which must be of its family.
+inline const Store* store_at(const State& state, std::uint32_t type) noexcept {
+  return type < state.store_count ? state.stores[type] : nullptr;
+}
+
+/// For an entity that is alive. `store` may be null.
+inline bool has_component(const State& state, const Store* store, Entity entity) noexcept {
+  if (store == nullptr) return false;
+  if (!store->type->in_tables()) return sparse_position(*store, entity.index()) != 0;
+  return table_has(state, *store, slot_at(state, entity.index()).location);
+}
+
+/// What is stored for the entity's component: for an unversioned type, its box. Null if the entity
+/// is dead or lacks it.
+std::byte* find_stored(const State& state, const Store* store, Entity entity) noexcept;
+
+/// The value within what is stored.
+inline void* value_of(const TypeRecord& type, void* stored) noexcept {
+  return type.versioned() ? stored : *static_cast<void**>(stored);
+}
+
 /// Checks every invariant of the data model, and fails with `ErrorKind::corrupt`.
 void validate(const State& state);
 
 /// Copies every value of a state of another family, into empty data of `family`.
 /// `stores` is indexed by the type ids of `family`. On failure the caller clears what was made.
-void import_state(const State& foreign, Family& family, StateData& data, Vector<StoreData>& stores);
+void import_state(const State& foreign, Family& family, StateData& data, Vector<Store>& stores);
 
 }  // namespace weft::detail

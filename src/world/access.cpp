@@ -1,8 +1,11 @@
 // Reading and writing single values: components, resources and events.
 #include <algorithm>
 
+#include "storage/replicas.hpp"
 #include "storage/sparse.hpp"
 #include "world/core.hpp"
+#include "world/feed.hpp"
+#include "world/graveyard.hpp"
 
 namespace weft::detail {
 namespace {
@@ -10,20 +13,6 @@ namespace {
 Store* known_store(const WorldHead& world, const TypeInfo& type) noexcept {
   const TypeSlot& slot = world.types[type.hash % WorldHead::type_slots];
   return slot.type == &type ? slot.store : find_store(world.state, type);
-}
-
-const void* find_stored(const State& state, const Store& store, Entity entity) noexcept {
-  const Slot* slot = find_slot(state, entity);
-  if (slot == nullptr) return nullptr;
-  const TypeRecord& type = *store.type;
-  if (type.in_tables()) {  // Only tags come this way.
-    return table_has(state, store, slot->location) ? tag_bytes : nullptr;
-  }
-  const std::uint32_t position = sparse_position(store, entity.index());
-  if (position == 0) return nullptr;
-  if (type.info.tag) return tag_bytes;
-  const std::byte* stored = dense_value(store, store.values, position - 1);
-  return type.versioned() ? stored : *reinterpret_cast<const void* const*>(stored);
 }
 
 void find_in_columns(const State& state, const Store& store, std::span<const Entity> entities,
@@ -55,6 +44,7 @@ void* write_access(WorldHead& world, Entity entity, const TypeInfo& type) {
   check_write(core, type, store->readers, false);
 
   const Location location = slot->location;
+  std::uint32_t at = location;
   std::uint32_t page = chunk_of(location);
   std::uint32_t row = row_of(location);
   if (store->type->in_tables()) {
@@ -62,17 +52,23 @@ void* write_access(WorldHead& world, Entity entity, const TypeInfo& type) {
   } else {
     const std::uint32_t position = sparse_position(*store, entity.index());
     if (position == 0) return nullptr;
-    page = dense_page(*store, position - 1);
-    row = dense_row(*store, position - 1);
+    at = position - 1;
+    page = dense_page(*store, at);
+    row = dense_row(*store, at);
   }
   if (!type.tag && !store->values.is_mine(page)) {
     ++core.revision;
-    own_page(store->values, core.family().tree, page, core.retire());
+    if (store->journal != nullptr) {
+      static_cast<Replicas*>(store->journal)->prepare_row(store->values, at, core.retire());
+    } else {
+      own_page(store->values, core.family().tree, page, core.retire());
+    }
   }
   if (store->tracked) {
     prepare_stamp(core.state, *store, entity.index());
     stamp_changed(*store, entity.index(), chunk_of(location), core.state.clock);
   }
+  if (store->feed != nullptr) store->feed->record(entity, Change::modified);
   return type.tag ? tag_bytes : store->values.at(page) + row * type.lifetime.size;
 }
 
@@ -88,18 +84,25 @@ void find_many(const State& state, const TypeInfo& type, std::span<const Entity>
     return;
   }
   for (const Entity entity : entities) {
-    *found++ = store == nullptr ? nullptr : find_stored(state, *store, entity);
+    std::byte* stored = find_stored(state, store, entity);
+    *found++ = stored == nullptr ? nullptr : value_of(*store->type, stored);
   }
 }
 
 void* set_resource(WorldHead& world, const TypeInfo& type, void* value) {
   WorldCore& core = core_of(world);
   check_write(core, type, 0, true);
+  check_shareable(core, type);
   Store& store = core.store_for(type);
-  check_write(core, type, store.observers, true);
+  check_write(core, type, store.resource_readers, true);
   const Element& element = store.type->element;
   List& list = store.resource;
-  if (list.page != nullptr && !is_shared(list.page)) {
+  if (core.graveyard != nullptr && !store.type->versioned()) {
+    core.graveyard->reserve(1);
+    std::byte* page = new_page(element, 1);
+    core.graveyard->bury_resource(store);
+    list = {page, 0, true};
+  } else if (list.page != nullptr && !is_shared(list.page)) {
     destroy_at(element, list.page);
   } else {
     std::byte* page = new_page(element, 1);
@@ -117,16 +120,19 @@ void* write_resource(WorldHead& world, const TypeInfo& type) {
   Store* store = known_store(world, type);
   if (store == nullptr || store->resource.page == nullptr) return nullptr;
   auto& core = static_cast<WorldCore&>(world);
-  check_write(core, type, store->observers, true);
+  check_write(core, type, store->resource_readers, true);
   if (!store->resource.mine) reserve(store->resource, store->type->element, 1, core.retire());
   return store->resource.page;
 }
 
 bool remove_resource(WorldHead& world, const TypeInfo& type) {
-  WorldCore& core = admit_change(world, "remove_resource");
+  WorldCore& core = admit_change(world, "remove_resource", type.storage == Storage::unversioned);
   Store* store = known_store(world, type);
   if (store == nullptr || store->resource.page == nullptr) return false;
-  if (core.in_tick) {  // The running member may hold it, even as `this`.
+  if (core.graveyard != nullptr && !store->type->versioned()) {
+    core.graveyard->reserve(1);
+    core.graveyard->bury_resource(*store);
+  } else if (core.in_tick) {  // The running member may hold it, even as `this`.
     core.retired.add(store->resource.page);
     store->resource = {};
   }
@@ -152,6 +158,7 @@ void append_events(List& list, const TypeRecord& type, std::byte* events, std::s
 void emit(WorldHead& world, const TypeInfo& type, void* event) {
   WorldCore& core = core_of(world);
   check_write(core, type, 0, true);
+  check_shareable(core, type);
   Store& store = core.store_for(type);
   core.note_events(store);
   // `combine` consumes the earlier input, so it works on a copy in case it throws.
@@ -167,6 +174,7 @@ void emit(WorldHead& world, const TypeInfo& type, void* event) {
   append_events(store.input, *store.type, static_cast<std::byte*>(event), 1);
   undo.dismiss();
   clear(before);
+  if (type.combine != nullptr) store.own_input = 0;
 }
 
 void fail_absent(const State& state, Entity entity, const TypeInfo& type) {

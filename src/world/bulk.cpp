@@ -3,6 +3,7 @@
 
 #include "storage/sparse.hpp"
 #include "world/changes.hpp"
+#include "world/witness.hpp"
 
 namespace weft::detail {
 namespace {
@@ -20,6 +21,25 @@ void prepare_last_rows(WorldCore& world, std::uint32_t index, std::uint32_t coun
     std::uint32_t row = rows_in(tables_of(world.state)[index], chunk);
     for (; row != 0 && count != 0; --count)
       prepare_row(world, entities_in(world.state, chunk)[--row]);
+  }
+}
+
+void prepare_destruction(WorldCore& world, std::span<const Entity> entities) {
+  State& state = world.state;
+  reserve(state.chunks, world.family().chunk_element, state.chunks.size);
+  Vector<std::uint32_t> losses(state.tables.size, world.pool);
+  for (const Entity entity : entities) {
+    prepare_row(world, entity);
+    ++losses[chunk_at(state, chunk_of(slot_at(state, entity.index()).location)).table];
+  }
+  for (std::uint32_t table = 0; table < losses.size(); ++table) {
+    prepare_last_rows(world, table, losses[table]);
+  }
+  for (Store* store : world.sparse_stores) {
+    const auto in_set = [&](Entity entity) { return sparse_position(*store, entity.index()) != 0; };
+    if (store->count != 0 && std::ranges::any_of(entities, in_set)) {
+      own_sparse_set(world.family(), *store);
+    }
   }
 }
 
@@ -97,11 +117,25 @@ SpawnRun::SpawnRun(WorldHead& world, const Bundle& bundle, std::size_t count)
   core.gate += gate_pass;
 }
 
-SpawnRun::~SpawnRun() {  // NOLINT(bugprone-exception-escape): it owns every page that it touches
+void SpawnRun::end_pass() noexcept {
+  static_cast<WorldCore&>(world_).tables.keeper = nullptr;
+  world_.gate -= gate_pass;
+}
+
+void SpawnRun::finish() {
   auto& core = static_cast<WorldCore&>(world_);
-  core.tables.keeper = nullptr;
-  core.gate -= gate_pass;
+  const bool observed = spawned_ != 0 && edge_->observed;
+  if (observed) prepare_spawns(core, *edge_, spawned_);
+  finished_ = true;
+  end_pass();
+  if (observed) witness_spawns(core, *edge_, spawned_);
+}
+
+// It owns every page that it touches, so taking rows back cannot fail.
+SpawnRun::~SpawnRun() {
+  auto& core = static_cast<WorldCore&>(world_);
   if (!finished_) {
+    end_pass();
     const NewTableScope new_table(core, tables_before_);
     for (; spawned_ != 0; --spawned_) {
       const Table& table = tables_of(core.state)[edge_->to->index];
@@ -143,28 +177,18 @@ void SpawnRun::add(Values values) {
 
 void destroy_many(WorldCore& world, std::span<const Entity> entities) {
   if (entities.empty()) return;
-  const GateScope changing(world, gate_changing);
-  State& state = world.state;
-  ++world.revision;
-  reserve(state.chunks, world.family().chunk_element, state.chunks.size);
-  Vector<std::uint32_t> losses(state.tables.size, world.pool);
-  for (const Entity entity : entities) {
-    prepare_row(world, entity);
-    ++losses[chunk_at(state, chunk_of(slot_at(state, entity.index()).location)).table];
-  }
-  for (std::uint32_t table = 0; table < losses.size(); ++table) {
-    prepare_last_rows(world, table, losses[table]);
-  }
-  for (Store* store : world.sparse_stores) {
-    const auto in_set = [&](Entity entity) { return sparse_position(*store, entity.index()) != 0; };
-    if (store->count != 0 && std::ranges::any_of(entities, in_set)) {
-      own_sparse_set(world.family(), *store);
+  const HookScope scope(world);
+  {
+    const GateScope changing(world, gate_changing);
+    ++world.revision;
+    prepare_destruction(world, entities);
+    if (world.observed) witness_destruction(world, entities);
+    for (const Entity entity : entities) {
+      destroy_alive(world, entity, slot_at(world.state, entity.index()).location);
     }
+    world.expire_references();
   }
-  for (const Entity entity : entities) {
-    destroy_alive(world, entity, slot_at(state, entity.index()).location);
-  }
-  world.expire_references();
+  scope.settle();
 }
 
 void reorder_rows(WorldCore& world, std::span<const Location> order) {

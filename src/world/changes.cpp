@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "storage/sparse.hpp"
+#include "world/feed.hpp"
+#include "world/witness.hpp"
 
 namespace weft::detail {
 namespace {
@@ -115,7 +117,7 @@ void erase_parts(const Edge& edge, Entity entity) noexcept {
 
 /// An `add` or a `remove` of any kind.
 void change_entity(WorldCore& world, Edge& edge, Entity entity, Location location,
-                   void* const* values) {
+                   void* const* values, Witness* witness) {
   const bool adding = edge.operation == Operation::add;
   const GateScope changing(world, gate_changing);
   NewTableScope new_table(world);
@@ -133,6 +135,7 @@ void change_entity(WorldCore& world, Edge& edge, Entity entity, Location locatio
       prepare_sparse_erase(world.family(), *part.store, entity);
     }
   }
+  if (witness != nullptr) witness->before();
   new_table.keep();
 
   if (from != nullptr) {
@@ -149,15 +152,35 @@ void change_entity(WorldCore& world, Edge& edge, Entity entity, Location locatio
   }
 }
 
+void change_with_witness(WorldCore& world, Edge& edge, Entity entity, Location location,
+                         void* const* values) {
+  retire_feeds(world);
+  const HookScope scope(world);
+  {
+    Witness witness(world, entity, edge);
+    change_entity(world, edge, entity, location, values, &witness);
+    witness.after();
+  }
+  scope.settle();
+}
+
 [[gnu::noinline]] bool change_in_full(WorldHead& head, Operation operation, Entity entity,
                                       const Bundle& bundle, void* const* values) {
   if (find_slot(head.state, entity) == nullptr) return false;
-  WorldCore& world = admit_change(head, operation == Operation::add ? "add" : "remove");
+  const bool unversioned =
+      std::all_of(bundle.types, bundle.types + bundle.size,
+                  [](const TypeInfo* type) { return type->storage == Storage::unversioned; });
+  WorldCore& world =
+      admit_change(head, operation == Operation::add ? "add" : "remove", unversioned);
   const Location location = slot_at(world.state, entity.index()).location;
   ++world.revision;
   Edge& edge =
       world.edges.find(world, operation, bundle, chunk_at(world.state, chunk_of(location)).table);
-  change_entity(world, edge, entity, location, values);
+  if (edge.observed) {
+    change_with_witness(world, edge, entity, location, values);
+  } else {
+    change_entity(world, edge, entity, location, values, nullptr);
+  }
   if (world.gate != 0) world.expire_references();
   return true;
 }
@@ -173,7 +196,8 @@ WEFT_INLINE bool try_move(WorldHead& head, Operation operation, Entity entity, c
   const Location location = slot->location;
   OpenTable* from = world.tables.ready_for_removal(location);
   const Edge* edge = from == nullptr ? nullptr : world.edges.known(operation, bundle, from->index);
-  if (edge == nullptr || !edge->plain || edge->to->record->tail_rows >= edge->to->room)
+  if (edge == nullptr || !edge->plain || edge->observed ||
+      edge->to->record->tail_rows >= edge->to->room)
     return false;
   OpenTable& to = *edge->to;
   ++world.revision;
@@ -195,13 +219,16 @@ void remember_route(WorldCore& world, const Edge& edge) noexcept {
   world.slot_limit = slot_capacity(world.state);
 }
 
-[[gnu::noinline]] void destroy_in_full(WorldCore& world, Entity entity, Location location) {
+[[gnu::noinline]] void destroy_in_full(WorldCore& world, Entity entity, Location location,
+                                       bool observed) {
   OpenTable& table = world.tables.prepare_removal(location);
   const GateScope changing(world, gate_changing);
   for (Store* store : world.sparse_stores) {
     if (in_sparse_set(*store, entity)) prepare_sparse_erase(world.family(), *store, entity);
   }
-  vacate(world.state, own_slot(world.state, entity.index()), entity.index());
+  Slot& slot = own_slot(world.state, entity.index());
+  if (observed) witness_destruction(world, {&entity, 1});
+  vacate(world.state, slot, entity.index());
   world.tables.take_row(table, location, nullptr, nullptr);
   for (const TypeRecord* type : table.layout->types) {
     if (type->counted()) --world.stores[type->id]->count;
@@ -211,6 +238,14 @@ void remember_route(WorldCore& world, const Edge& edge) noexcept {
     Store& store = *world.sparse_stores[i];
     if (in_sparse_set(store, entity)) sparse_erase(store, entity);
   }
+}
+
+[[gnu::noinline]] void destroy_with_witness(WorldCore& world, Entity entity, Location location) {
+  retire_feeds(world);
+  const HookScope scope(world);
+  ++world.revision;
+  destroy_in_full(world, entity, location, true);
+  scope.settle();
 }
 
 }  // namespace
@@ -261,10 +296,15 @@ Entity spawn_values(WorldHead& head, const Bundle& bundle, void* const* values) 
   if (!edge.plain) {
     for (const Edge::Part& part : edge.parts) check_capacity(*part.store, 1);
   }
+  if (edge.observed) prepare_spawns(world, edge, 1);
   NewTableScope new_table(world);
   const Entity entity = spawn_by(world, edge, values, 1);
   new_table.keep();
-  remember_route(world, edge);
+  if (edge.observed) {
+    witness_spawns(world, edge, 1);
+  } else {
+    remember_route(world, edge);
+  }
   if (world.gate != 0) world.expire_references();
   return entity;
 }
@@ -290,7 +330,7 @@ void destroy_alive(WorldCore& world, Entity entity, Location location) {
       table != nullptr && table->plain && world.state.slots.is_mine(entity.index() >> row_bits);
   for (const Store* store : world.sparse_stores) plain = plain && !in_sparse_set(*store, entity);
   if (!plain) {
-    destroy_in_full(world, entity, location);
+    destroy_in_full(world, entity, location, false);
     return;
   }
   world.tables.take_plain_row(*table, location, nullptr, 0);
@@ -316,7 +356,11 @@ bool destroy(WorldHead& world, Entity entity) {
   if (slot == nullptr) return false;
   if (world.gate != 0) admit_change(world, "destroy");
   auto& core = static_cast<WorldCore&>(world);
-  destroy_alive(core, entity, slot->location);
+  if (core.observed && is_observed(core, entity)) {
+    destroy_with_witness(core, entity, slot->location);
+  } else {
+    destroy_alive(core, entity, slot->location);
+  }
   if (core.gate != 0) core.expire_references();
   return true;
 }

@@ -54,6 +54,7 @@ void Tape::clear() noexcept {
   cursor_ = limit_ = nullptr;
   last_ = nullptr;
   partial = nullptr;
+  commands = 0;
 }
 
 void record(Tape& tape, const Command& command, Values values) {
@@ -80,6 +81,7 @@ void record(Tape& tape, const Command& command, Values values) {
   }
   entry->size = static_cast<std::size_t>(aligned(at, alignment) - start);
   tape.advance(entry->size);
+  ++tape.commands;
 }
 
 void fail_foreign_pending() {
@@ -101,16 +103,29 @@ void drop_commands(Tape& tape) noexcept {
 void apply_commands(WorldCore& world, Tape& tape) {
   if (tape.empty()) return;
   const Finally drop([&] { drop_commands(tape); });
-  admit_change(world, "applying an inner pass's commands");
+  admit_change(world, "applying an inner pass's commands", true);
+  std::size_t begun = 0;
+  resume_commands(world, tape, begun);
+}
+
+void resume_commands(WorldCore& world, const Tape& tape, std::size_t& begun) {
   Vector<Entity> spawned(world.pool);
   spawned.reserve(tape.spawns);
+  ++world.applying;
+  const Finally leave([&] { --world.applying; });
+  std::size_t passed = 0;
   for_each_record(tape, [&](Record& entry) {
+    if (passed++ < begun) return;
+    ++begun;
     const Command& command = entry.command;
     const Entity target =
         command.pending ? spawned[command.target] : Entity::from_bits(command.target);
     switch (command.operation) {
       case Operation::spawn:
-        spawned.push_back(spawn_values(world, *command.bundle, entry.values()));
+        if (const Entity entity = spawn_values(world, *command.bundle, entry.values());
+            tape.spawns != 0) {
+          spawned.push_back(entity);
+        }
         break;
       case Operation::add:
         add_values(world, target, *command.bundle, entry.values());

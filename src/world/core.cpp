@@ -2,10 +2,18 @@
 
 #include <algorithm>
 
+#include "world/hooks.hpp"
+
 namespace weft::detail {
 namespace {
 
-State state_of(Family& family) noexcept {
+enum Enrolment : std::uint8_t {
+  enrolled_sponsor = 1,
+  enrolled_trait_hooks = 2,
+  enrolled_system_hooks = 4
+};
+
+State empty_in(Family& family) noexcept {
   State state;
   state.family = &family;
   return state;
@@ -18,20 +26,32 @@ template <class... Parts>
   fail(ErrorKind::misuse, "in system ", *world.running_system, ": ", parts...);
 }
 
+[[noreturn]] void fail_busy(const WorldCore& world, std::string_view call) {
+  fail_in(world, call,
+          " is not allowed during a pass, a hook, a tick or another change; call it after that "
+          "returns");
+}
+
+constexpr std::string_view only_unversioned =
+    " would change versioned data, but a hook with on_restore may change only unversioned data";
+
 }  // namespace
 
 WorldCore::WorldCore(Family& family)
-    : WorldHead{.state = state_of(family), .pool = &family.pool},
+    : WorldHead{.state = empty_in(family), .pool = &family.pool},
       stores(pool),
       sparse_stores(pool),
       event_stores(pool),
       tables(state),
       edges(*pool),
-      retired(*pool) {}
+      retired(*pool),
+      feeds(pool) {}
 
-// Entities go before resources, so that a component's destructor may use a resource.
+// Entities go first, then hooks, then resources, so that each may use those after it.
 WorldCore::~WorldCore() {
+  if (hooks != nullptr) hooks->bid_farewell();
   gate |= gate_changing;
+  if (mailbox != nullptr) std::exchange(mailbox, nullptr)->dispose(*pool);
   drop_attachments();
   forget_tables();
   state.slot_count = state.alive = 0;
@@ -42,6 +62,7 @@ WorldCore::~WorldCore() {
     stores[id]->count = 0;
     clear(stores[id]->values);
   }
+  if (hooks != nullptr) pool->unmake(std::exchange(hooks, nullptr));
   for (std::size_t id = stores.size(); id-- > 0;) {
     if (stores[id] != nullptr) clear_all<StoreData>(*stores[id]);
   }
@@ -63,7 +84,40 @@ Store& WorldCore::store_for(const TypeInfo& type) {
 }
 
 Store& WorldCore::store_for(const TypeRecord& type) {
-  if (type.id < stores.size() && stores[type.id] != nullptr) return *stores[type.id];
+  Store& store =
+      type.id < stores.size() && stores[type.id] != nullptr ? *stores[type.id] : make_store(type);
+  enrol(store);
+  TypeSlot& slot = types[type.info.hash % type_slots];
+  if (slot.type == nullptr) slot = {type.first_address, &store};
+  return store;
+}
+
+// A step that fails is taken again when the type is next named. Hooks name their own type, so a
+// step counts as taken while it runs.
+void WorldCore::enrol(Store& store) {
+  const auto once = [&](std::uint8_t step, const auto& take) {
+    if ((store.enrolled & step) != 0) return;
+    store.enrolled |= step;
+    Finally undo([&] {
+      store.enrolled &= static_cast<std::uint8_t>(~step);
+      TypeSlot& slot = types[store.type->info.hash % type_slots];
+      if (slot.store == &store) slot = {};
+      if (hooks != nullptr) hooks->remove_declared(store, step == enrolled_system_hooks);
+    });
+    take();
+    undo.dismiss();
+  };
+  if (sponsor != nullptr) once(enrolled_sponsor, [&] { sponsor->admit(store); });
+  if ((gate & gate_partial) != 0) return;
+  if (const InstallHooks install = store.type->info.install_hooks) {
+    once(enrolled_trait_hooks, [&] { install(*this); });
+  }
+  if (const InstallHooks install = store.type->install_system_hooks.load()) {
+    once(enrolled_system_hooks, [&] { install(*this); });
+  }
+}
+
+Store& WorldCore::make_store(const TypeRecord& type) {
   if (type.id >= stores.size()) stores.resize(type.id + 1);
   state.stores = stores.data();
   state.store_count = static_cast<std::uint32_t>(stores.size());
@@ -73,8 +127,6 @@ Store& WorldCore::store_for(const TypeRecord& type) {
   auto* store = pool->make<Store>();
   store->type = &type;
   stores[type.id] = store;
-  TypeSlot& slot = types[type.info.hash % type_slots];
-  if (slot.type == nullptr) slot = {type.first_address, store};
   if (!type.in_tables()) {
     const auto name = [](const Store* other) { return std::string_view(other->type->text); };
     sparse_stores.insert(std::ranges::upper_bound(sparse_stores, name(store), {}, name), store);
@@ -90,6 +142,16 @@ void WorldCore::track(Store& store) noexcept {
 
 void WorldCore::note_events(Store& store) noexcept {
   if (!std::exchange(store.has_events, true)) event_stores.push_back(&store);
+}
+
+void WorldCore::observers_changed() noexcept {
+  fully_observed = entity_feed != nullptr || (hooks != nullptr && hooks->any_universal());
+  observed = fully_observed || std::ranges::any_of(stores, [](const Store* store) {
+               return store != nullptr && store->observed != 0;
+             });
+  std::ranges::fill(routes, Route{});
+  edges.note_observers(*this);
+  ++revision;
 }
 
 void WorldCore::close() noexcept {
@@ -119,6 +181,22 @@ void WorldCore::expire_references() noexcept {
   gate &= ~gate_retired;
 }
 
+void WorldCore::dismiss_sponsor() noexcept {
+  sponsor = nullptr;
+  for (Store* store : stores) {
+    if (store == nullptr) continue;
+    store->enrolled &= static_cast<std::uint8_t>(~enrolled_sponsor);
+    store->observed &= static_cast<std::uint8_t>(~observer_abort);
+  }
+  observers_changed();
+}
+
+void fail_unshareable(const TypeInfo& type) {
+  fail(ErrorKind::misuse, "a SharedWorld cannot hold a ", type,
+       ", which cannot be copied; make it copyable, or set Traits<", type,
+       ">::storage to Storage::unversioned");
+}
+
 void fail_moved_from() {
   fail(ErrorKind::misuse, "this World was moved from; assign a World to it before changing it");
 }
@@ -128,12 +206,15 @@ Pool& require_pool(Pool* pool) {
   return *pool;
 }
 
-WorldCore& admit_change(WorldHead& head, std::string_view call) {
+WorldCore& admit_change(WorldHead& head, std::string_view call, bool unversioned) {
   WorldCore& world = core_of(head);
   if (world.gate >= gate_pass || (world.gate & gate_parallel) != 0) {
     fail_in(world, call,
-            " is a structural change, which is not allowed during a pass; take Commands& as a "
-            "parameter of the outermost pass and make the change through it");
+            " is a structural change, which is not allowed during a pass or a hook; take Commands& "
+            "as a parameter of the outermost one and make the change through it");
+  }
+  if ((world.gate & gate_restoring) != 0 && !unversioned) {
+    fail_in(world, call, only_unversioned);
   }
   if ((world.gate & gate_changing) != 0) {
     fail_in(world, call,
@@ -143,12 +224,15 @@ WorldCore& admit_change(WorldHead& head, std::string_view call) {
   return world;
 }
 
-WorldCore& admit_between_ticks(WorldHead& head, std::string_view call) {
+WorldCore& admit_outside_passes(WorldHead& head, std::string_view call) {
   WorldCore& world = core_of(head);
-  if (world.in_tick || (world.gate & ~gate_retired) != 0) {
-    fail_in(world, call,
-            " is not allowed during a pass, a tick or another change; call it after that returns");
-  }
+  if ((world.gate & ~gate_retired) != 0) fail_busy(world, call);
+  return world;
+}
+
+WorldCore& admit_between_ticks(WorldHead& head, std::string_view call) {
+  WorldCore& world = admit_outside_passes(head, call);
+  if (world.in_tick || (world.hooks != nullptr && world.hooks->busy())) fail_busy(world, call);
   return world;
 }
 
@@ -159,6 +243,9 @@ void check_write(const WorldCore& world, const TypeInfo& type, std::uint32_t rea
             " through a captured World, in an each that may run on any thread; use Commands&, "
             "Effects or Out, or ask for <const ",
             type, "> to read");
+  }
+  if ((world.gate & gate_restoring) != 0 && type.storage != Storage::unversioned) {
+    fail_in(world, "write access to ", type, only_unversioned);
   }
   if (readers != 0) {
     fail_in(world, "write access to ", type, " during a pass that only reads it; take ",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 
@@ -25,6 +26,22 @@ class Attachment {
   ~Attachment() = default;
 };
 
+class Graveyard;
+class Hooks;
+struct WorldCore;
+
+/// The `SharedWorld` that a world works for.
+class Sponsor {
+ public:
+  /// The world has met a type. Whatever a commit will need for it is allocated now.
+  virtual void admit(Store& store) = 0;
+  /// Frees what it keeps only for speed.
+  virtual void compact() noexcept {}
+
+ protected:
+  ~Sponsor() = default;
+};
+
 struct WorldCore : WorldHead {
   /// Takes over a reference to the family.
   explicit WorldCore(Family& family);
@@ -41,6 +58,9 @@ struct WorldCore : WorldHead {
   /// Starts keeping change stamps for a type.
   void track(Store& store) noexcept;
   void note_events(Store& store) noexcept;
+  /// For when a hook or a feed has come or gone. It is safe in the middle of any call.
+  void observers_changed() noexcept;
+  void dismiss_sponsor() noexcept;
 
   /// For when pages have become shared.
   void close() noexcept;
@@ -68,6 +88,20 @@ struct WorldCore : WorldHead {
   const TypeInfo* running_system = nullptr;
   Attachment* query_cache = nullptr;
   Attachment* schedule_cache = nullptr;
+  std::uint32_t applying = 0;  ///< Tapes of commands that are being applied.
+
+  Hooks* hooks = nullptr;  ///< Null until there has been one.
+  Vector<std::shared_ptr<Feed>> feeds;
+  Feed* entity_feed = nullptr;
+  bool observed = false;        ///< Something must hear of some changes.
+  bool fully_observed = false;  ///< Of every spawn and destruction.
+  Attachment* mailbox = nullptr;
+  Sponsor* sponsor = nullptr;
+  Graveyard* graveyard = nullptr;  ///< Set during a transaction.
+
+ private:
+  Store& make_store(const TypeRecord& type);
+  void enrol(Store& store);
 };
 
 [[noreturn]] void fail_moved_from();
@@ -78,15 +112,28 @@ inline WorldCore& core_of(WorldHead& head) {
   return static_cast<WorldCore&>(head);
 }
 
-/// Fails during a pass, naming `call` and its `Commands` form.
-WorldCore& admit_change(WorldHead& head, std::string_view call);
+/// Fails during a pass or a hook, naming `call` and its `Commands` form. `unversioned` is for a
+/// change that hooks may make as they follow a restore.
+WorldCore& admit_change(WorldHead& head, std::string_view call, bool unversioned = false);
 
-/// Fails during a pass or a tick.
+/// The same for a call that has no such form.
+WorldCore& admit_outside_passes(WorldHead& head, std::string_view call);
+
+/// Fails during a pass, a hook or a tick.
 WorldCore& admit_between_ticks(WorldHead& head, std::string_view call);
 
 /// Fails if a running pass only reads the type. `readers` is the store's count of such passes.
 void check_write(const WorldCore& world, const TypeInfo& type, std::uint32_t readers,
                  bool resource);
+
+[[noreturn]] void fail_unshareable(const TypeInfo& type);
+
+/// Fails if a value could not be committed to the `SharedWorld` that the world works for.
+inline void check_shareable(const WorldCore& world, const TypeInfo& type) {
+  if (world.sponsor != nullptr && !type.copyable && type.storage != Storage::unversioned) {
+    fail_unshareable(type);
+  }
+}
 
 /// Holds a gate for a scope.
 class GateScope {
@@ -117,6 +164,8 @@ inline void begin_commands(WorldCore& world, Tape& tape) noexcept {
 /// Both leave the tape empty, also when a command fails.
 void apply_commands(WorldCore& world, Tape& tape);
 void drop_commands(Tape& tape) noexcept;
+/// Applies the commands after the first `begun`, counting each as it begins, and leaves the tape.
+void resume_commands(WorldCore& world, const Tape& tape, std::size_t& begun);
 
 /// Moves events to the end of a list, or folds them into its one event.
 void append_events(List& list, const TypeRecord& type, std::byte* events, std::size_t count);

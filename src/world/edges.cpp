@@ -13,7 +13,19 @@ std::uint32_t column_of(const Layout& layout, const TypeRecord* type) noexcept {
                                        : static_cast<std::uint32_t>(found - layout.columns.begin());
 }
 
+bool is_observed(const WorldCore& world, const Edge& edge) noexcept {
+  return (edge.operation == Operation::spawn && world.fully_observed) ||
+         std::ranges::any_of(edge.parts,
+                             [](const Edge::Part& part) { return part.store->observed != 0; });
+}
+
 }  // namespace
+
+void Edges::note_observers(const WorldCore& world) noexcept {
+  for (Edge* edge : buckets_) {
+    for (; edge != nullptr; edge = edge->next_in_bucket) edge->observed = is_observed(world, *edge);
+  }
+}
 
 void Edges::grow() {
   Vector<Edge*> buckets(std::max<std::size_t>(16, 2 * buckets_.size()), &pool_);
@@ -36,6 +48,7 @@ Edge& Edges::make(WorldCore& world, Operation operation, const Bundle& bundle, s
 
   Edge edge(pool_);
   for (const TypeInfo* info : std::span(bundle.types, bundle.size)) {
+    if (operation != Operation::remove && !info->tag) check_shareable(world, *info);
     Store& store = world.store_for(*info);
     const bool present = source != nullptr && source->has(store.type->id);
     edge.parts.push_back({&store, none, present});
@@ -55,8 +68,8 @@ Edge& Edges::make(WorldCore& world, Operation operation, const Bundle& bundle, s
   }
   edge.targets.resize(edge.destinations.size());
   edge.bundle = &bundle;
-
   edge.operation = operation;
+  edge.observed = is_observed(world, edge);
   edge.moves = edge.layout != source;
   edge.hash = hash(operation, bundle, from);
 

@@ -22,10 +22,10 @@ struct Edge {
 
   const Bundle* bundle = nullptr;  ///< Followed only while its caller is running.
   std::uint32_t hash = 0;
-
   Operation operation = Operation::spawn;
   bool moves = false;
   bool plain = false;       ///< It moves a row between plain tables, and does nothing else.
+  bool observed = false;    ///< A hook, a feed or a transaction must hear of it.
   OpenTable* to = nullptr;  ///< Null until it has been used.
   Edge* next_in_bucket = nullptr;
   const Layout* layout = nullptr;
@@ -60,6 +60,8 @@ class Edges {
     return edge != nullptr ? *edge : make(world, operation, bundle, from);
   }
 
+  /// Sets `observed` anew in every edge.
+  void note_observers(const WorldCore& world) noexcept;
   void clear() noexcept;
 
  private:

@@ -5,6 +5,8 @@
 
 #include "storage/sparse.hpp"
 #include "world/core.hpp"
+#include "world/feed.hpp"
+#include "world/graveyard.hpp"
 
 namespace weft {
 namespace {
@@ -36,6 +38,22 @@ void adopt(WorldHead* head, World* owner) noexcept {
   if ((head->gate & detail::gate_moved) == 0) head->owner = owner;
 }
 
+Family& family_to_fork(const Snapshot& snapshot) {
+  if (!snapshot) {
+    detail::fail(ErrorKind::misuse,
+                 "cannot fork a Snapshot that was default-constructed or moved from");
+  }
+  return *detail::state_of(snapshot).family;
+}
+
+bool is_sponsored(const WorldHead& head) noexcept {
+  return &head != &moved_from && static_cast<const WorldCore&>(head).sponsor != nullptr;
+}
+
+constexpr std::string_view stays_shared =
+    "the World of a transaction cannot be moved from or assigned to; fork its snapshot, or call "
+    "restore";
+
 }  // namespace
 
 World::World(const WorldOptions& options, const char* home)
@@ -45,25 +63,30 @@ World::World(const WorldOptions& options, const char* home)
   head_->state.seed = options.seed;
 }
 
-World::World(const Snapshot& snapshot) : head_(&moved_from) {
-  if (!snapshot) {
-    detail::fail(ErrorKind::misuse,
-                 "cannot fork a Snapshot that was default-constructed or moved from");
-  }
-  snapshot.state_->family->retain();
-  head_ = make_core(snapshot.state_->family, this);
-  head_->state.max_entities = snapshot.state_->max_entities;
-  detail::Finally undo([&] { destroy_core(head_); });
+World::World(Family& family) : head_(make_core((family.retain(), &family), this)) {}
+
+World detail::new_relative(Family& family) { return World(family); }
+
+World::World(const Snapshot& snapshot) : World(family_to_fork(snapshot)) {
+  head_->state.max_entities = detail::state_of(snapshot).max_entities;
   restore(snapshot);
-  undo.dismiss();
 }
 
 World::World(World&& other) noexcept : head_(std::exchange(other.head_, &moved_from)) {
+  if (is_sponsored(*head_)) detail::abort_with(stays_shared);
   adopt(head_, this);
 }
 
-World& World::operator=(World&& other) noexcept {
+World& World::operator=(World&& other) {  // NOLINT(performance-noexcept-move-constructor)
   if (this == &other) return *this;
+  if (is_sponsored(*head_) || is_sponsored(*other.head_))
+    detail::fail(ErrorKind::misuse, stays_shared);
+  if (head_ != &moved_from &&
+      detail::admit_between_ticks(*head_, "assigning to a World").applying != 0) {
+    detail::fail(
+        ErrorKind::misuse,
+        "assigning to a World is not allowed in one of its commands; call restore instead");
+  }
   WorldHead* incoming = std::exchange(other.head_, &moved_from);
   destroy_core(head_);
   head_ = incoming;
@@ -79,11 +102,15 @@ void World::compact() {
   world.expire_references();
   world.retired.shrink();
   world.drop_attachments();
+  detail::retire_feeds(world);
+  if (world.sponsor != nullptr) world.sponsor->compact();
   world.pool->trim();  // First, because shrinking a page needs room for the smaller one.
   ++world.revision;
   world.tables.compact();
-  for (detail::Store* store : world.sparse_stores)
-    detail::compact_sparse_set(world.family(), *store);
+  const bool may_undo = world.graveyard != nullptr && !world.graveyard->empty();
+  for (detail::Store* store : world.sparse_stores) {
+    if (store->type->versioned() || !may_undo) detail::compact_sparse_set(world.family(), *store);
+  }
   world.forget_tables();
   detail::prune(world.state.entities);
   for (detail::Store* store : world.stores) {

@@ -1,4 +1,4 @@
-// expect: weft: Commands::run takes a function of World&
+// expect: weft: run takes a function of World&
 #include <weft/weft.hpp>
 
 struct Position {

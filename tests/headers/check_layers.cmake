@@ -4,7 +4,7 @@
 
 cmake_minimum_required(VERSION 3.25)
 
-set(layers base storage world query schedule)
+set(layers base storage world query schedule transaction)
 
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/include/weft/*/*.hpp ${ROOT}/src/*.?pp)
 if(NOT files)

@@ -37,6 +37,10 @@ struct Lifetime {
   void (*destroy)(void* values, std::size_t count) noexcept = nullptr;
 };
 
+struct WorldHead;
+/// Gives a world the hooks that a type or a system declares.
+using InstallHooks = void (*)(WorldHead& world);
+
 struct TypeInfo {
   const TypeName* name;
   const std::type_info* rtti;
@@ -47,6 +51,7 @@ struct TypeInfo {
   bool tag;
   bool copyable;
   void (*combine)(void* into, const void* next);
+  InstallHooks install_hooks = nullptr;
 };
 
 template <class T>
@@ -147,12 +152,46 @@ using Combiner = std::conditional_t<requires(T& into, const T& next) {
 }, Traits<T>, T>;
 
 template <class T>
+concept Combines =
+    requires(T& into, const T& next) { Combiner<T>::combine(std::move(into), next); };
+
+/// For wherever a type is used as an event.
+template <class E>
+constexpr bool check_event() noexcept {
+  constexpr bool names_combine = requires { &Traits<E>::combine; } || requires { &E::combine; };
+  static_assert(Combines<E> || !names_combine,
+                "weft: an event's combine must be `static E combine(E, const E&)`");
+  static_assert(!is_unversioned<E>, "weft: an event cannot be unversioned");
+  return true;
+}
+
+template <class T>
 void combine_values(void* into, const void* next) {
-  T& folded = *static_cast<T*>(into);
-  T result = Combiner<T>::combine(std::move(folded), *static_cast<const T*>(next));
-  folded.~T();
+  T result = Combiner<T>::combine(std::move(*static_cast<T*>(into)), *static_cast<const T*>(next));
+  static_cast<T*>(into)->~T();
   move_value<T>(into, &result);
 }
+
+/// A name that is ambiguous in `WithHookNames<T>` is declared by `T`, even as a template.
+struct HookNames {
+  int on_match, on_unmatch, on_replace;
+};
+template <class T>
+struct WithHookNames
+    : std::conditional_t<std::is_class_v<T> && !std::is_final_v<T>, T, std::false_type>,
+      HookNames {};
+
+template <class T>
+concept DeclaresHooks =
+    !requires {
+      &WithHookNames<T>::on_match, &WithHookNames<T>::on_unmatch, &WithHookNames<T>::on_replace;
+    } ||
+    (std::is_final_v<T> &&
+     (requires { &T::on_match; } || requires { &T::on_unmatch; } || requires { &T::on_replace; }));
+
+/// Defined by the query layer.
+template <class T>
+void install_trait_hooks(WorldHead& world);
 
 template <class T>
 constexpr TypeInfo describe_type() noexcept {
@@ -172,9 +211,8 @@ constexpr TypeInfo describe_type() noexcept {
     info.lifetime = lifetime_of<Stored<T>, copyable>();
   }
   if constexpr (requires { Traits<T>::capacity; }) info.capacity = Traits<T>::capacity;
-  if constexpr (requires(T& into, const T& next) { Combiner<T>::combine(std::move(into), next); }) {
-    info.combine = &combine_values<T>;
-  }
+  if constexpr (Combines<T>) info.combine = &combine_values<T>;
+  if constexpr (DeclaresHooks<Traits<T>>) info.install_hooks = &install_trait_hooks<T>;
   return info;
 }
 

@@ -43,7 +43,7 @@ struct Spelling<T*> {
 
 template <class P>
 inline constexpr bool is_filter =
-    Parameter<P>::terms[0].role <= Role::changed && Parameter<P>::terms[0].access == Access::filter;
+    Parameter<P>::terms[0].role <= Role::changed && Parameter<P>::terms[0].access == Touch::filter;
 
 template <class T>
 constexpr bool can_fetch() noexcept {

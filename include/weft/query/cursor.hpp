@@ -70,10 +70,7 @@ class Cursor {
   void finish();
 
   [[nodiscard]] Scope scope(void* function) const noexcept {
-    return {function,
-            memory_.stores,
-            memory_.tapes,
-            {pass_.source.state, pass_.source.world, Source::Mode::pinned}};
+    return {function, memory_.stores, memory_.tapes, pass_.source.pinned()};
   }
 
  private:
@@ -85,7 +82,7 @@ class Cursor {
   Span rest_;
   Memory memory_;
   std::uint32_t step_ = none;
-  bool tracked_ = false;
+  bool reported_ = false;
   bool guarded_ = false;
   bool pinned_ = false;
 };

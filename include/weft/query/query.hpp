@@ -5,11 +5,15 @@
 #include <type_traits>
 #include <utility>
 
+#include "weft/query/hooks.hpp"
 #include "weft/query/passes.hpp"
 #include "weft/world/world.hpp"
 
 namespace weft {
 namespace detail {
+
+template <class Rights, class... Terms>
+class GuardedQuery;
 
 template <class P>
 using DataList = std::conditional_t<Parameter<P>::carries_data, TypeList<P>, TypeList<>>;
@@ -122,7 +126,7 @@ class Query {
 
   /// The tuple of the only match. None, or more than one, is an `Error`.
   [[nodiscard]] auto single() const {
-    static_assert(((detail::Parameter<Terms>::terms[0].access != detail::Access::on_demand) && ...),
+    static_assert(((detail::Parameter<Terms>::terms[0].access != detail::Touch::on_demand) && ...),
                   "weft: a Mut lasts only as long as its pass; use T& with single()");
     if (const std::size_t found = count(); found != 1) {
       detail::fail_not_single(Shape::signature, found);
@@ -136,6 +140,8 @@ class Query {
   friend class World;
   template <class, class>
   friend struct detail::ParameterOf;
+  template <class, class...>
+  friend class detail::GuardedQuery;
 
   static constexpr bool in_system = Shape::signature.filters_changes();
 
@@ -228,9 +234,9 @@ inline constexpr bool is_writing_query<Query<Terms...>> = !Shape<Terms...>::sign
 template <class... Terms, class Spelled>
 struct ParameterOf<Query<Terms...>, Spelled> : AnyParameter {
   using Watched = Joined<typename ChangedIn<std::remove_cvref_t<Terms>>::Type...>;
-  using Distant = Joined<ComponentList<Terms>...>;
+  using Distant = Joined<ComponentList<Terms>..., typename Parameter<Terms>::Distant...>;
   static constexpr Term terms[1] = {
-      {Role::query, Access::filter, nullptr,
+      {Role::query, Touch::filter, nullptr,
        Shape<Terms...>::signature.unversioned ? Storage::unversioned : Storage::table, no_slot, 0,
        &Shape<Terms...>::signature}};
   WEFT_INLINE static Query<Terms...> at(void* /*none*/, std::size_t /*row*/, const Scope& scope) {

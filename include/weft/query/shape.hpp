@@ -48,13 +48,13 @@ struct TermTable {
     for (std::size_t i = 0; i < count; ++i) {
       Term term = first[i];
       if (restriction) {
-        term.access = Access::filter;
+        term.access = Touch::filter;
         if (term.role == Role::optional || term.role > Role::changed) term = {Role::entity};
       }
       term.parameter = static_cast<std::uint8_t>(parameter);
       if (term.role >= Role::commands) {
         term.slot = static_cast<std::uint8_t>(summary.tapes++);
-      } else if (term.role <= Role::random && term.access != Access::filter) {
+      } else if (term.role <= Role::random && term.access != Touch::filter) {
         term.slot = static_cast<std::uint8_t>(summary.columns++);
       }
       if (i == 0) places[parameter] = {static_cast<std::uint8_t>(summary.size), term.slot};
@@ -72,7 +72,7 @@ struct TermTable {
     if (!term.of_row()) return;
     all.writes_components |= term.writes();
     all.gathered |= term.storage != Storage::table || term.role == Role::added ||
-                    term.role == Role::changed || term.access == Access::on_demand;
+                    term.role == Role::changed || term.access == Touch::on_demand;
   }
 };
 
@@ -137,7 +137,6 @@ constexpr bool check_shape() noexcept {
   static_assert(Shape::avoids(Mistake::empty_any_of), "weft: AnyOf needs at least one component");
   static_assert(Shape::avoids(Mistake::archetype_in_filter),
                 "weft: Without, AnyOf, Added and Changed take components, not archetypes");
-  static_assert(Shape::avoids(Mistake::unversioned_event), "weft: an event cannot be unversioned");
   static_assert(Shape::avoids(Mistake::no_effect),
                 "weft: Effects<T> needs `using Effect = ...;` and `static T apply(const T&, "
                 "std::span<const Effect>)` in T or in Traits<T>");

@@ -36,7 +36,7 @@ enum class Role : std::uint8_t {
   effects,
 };
 
-enum class Access : std::uint8_t { filter, read, write, on_demand };
+enum class Touch : std::uint8_t { filter, read, write, on_demand };
 
 inline constexpr std::uint8_t no_slot = 0xff;
 inline constexpr std::size_t max_columns = 32;
@@ -48,12 +48,14 @@ struct EffectInfo {
   Lifetime sent;  ///< Of a `Sent`, which starts with its target.
   Lifetime effect;
   void (*unwrap)(void* effect, void* sent) noexcept;
-  void (*apply)(void* component, const void* effects, std::size_t count);
+  Lifetime value;
+  /// Unless `old` is null, the value that is replaced is moved there.
+  void (*apply)(void* component, const void* effects, std::size_t count, void* old);
 };
 
 struct Term {
   Role role = Role::nothing;
-  Access access = Access::filter;
+  Touch access = Touch::filter;
   const TypeInfo* type = nullptr;
   Storage storage = Storage::table;
   std::uint8_t slot = no_slot;  ///< Its column or its tape.
@@ -61,7 +63,7 @@ struct Term {
   const Signature* nested = nullptr;
   const EffectInfo* effect = nullptr;
 
-  [[nodiscard]] constexpr bool writes() const noexcept { return access >= Access::write; }
+  [[nodiscard]] constexpr bool writes() const noexcept { return access >= Touch::write; }
   /// Whether it names a component of the row.
   [[nodiscard]] constexpr bool of_row() const noexcept {
     return role >= Role::required && role <= Role::changed;
@@ -121,9 +123,8 @@ struct Scope {
   Tape* tapes = nullptr;           ///< One for each output, and then one for a reduction.
   Source source{};
   Executor* executor = nullptr;
-  std::uint32_t place = 0;  ///< Tells apart the random streams of one tick and entity.
-  bool within = false;      ///< `In` reads the last tick's events.
-  void* probe = nullptr;    ///< For a kernel that times another.
+  bool within = false;    ///< `In` reads the last tick's events.
+  void* probe = nullptr;  ///< For a kernel that times another.
 };
 
 /// Runs rows `begin` to `end`, where they exist, of each of `count` segments.

@@ -23,13 +23,13 @@ struct Place {
 };
 
 template <class T>
-constexpr Term term_for(Role role, Access access = Access::filter) noexcept {
+constexpr Term term_for(Role role, Touch access = Touch::filter) noexcept {
   using Plain = std::remove_const_t<T>;
   return {role, access, &type_info<Plain>, storage_of<Plain>};
 }
 
 template <class T>
-inline constexpr Access access_to = std::is_const_v<T> ? Access::read : Access::write;
+inline constexpr Touch access_to = std::is_const_v<T> ? Touch::read : Touch::write;
 
 /// Reported from one place, so that a mistake gives a single error.
 enum class Mistake : std::uint8_t {
@@ -37,7 +37,6 @@ enum class Mistake : std::uint8_t {
   by_value,
   empty_any_of,
   archetype_in_filter,
-  unversioned_event,
   no_effect
 };
 
@@ -134,7 +133,7 @@ struct ParameterOf<T*, Spelled> : OptionalParameter<T> {};
 template <class Spelled>
 struct ParameterOf<Entity, Spelled> : ColumnParameter<const Entity> {
   using Value = Entity;
-  static constexpr Term terms[1] = {{Role::entity, Access::read}};
+  static constexpr Term terms[1] = {{Role::entity, Touch::read}};
   WEFT_INLINE static Entity at(auto* column, std::size_t row, const Scope& /*scope*/) {
     return *address(column, row);
   }
@@ -144,7 +143,7 @@ template <class T, class Spelled>
 struct ParameterOf<Mut<T>, Spelled> : ColumnParameter<T> {
   using Component = T;
   using Value = Mut<T>;
-  static constexpr Term terms[1] = {term_for<T>(Role::required, Access::on_demand)};
+  static constexpr Term terms[1] = {term_for<T>(Role::required, Touch::on_demand)};
   WEFT_INLINE static Mut<T> at(Batch* column, std::size_t row, const Scope& /*scope*/) {
     return {*ColumnParameter<T>::address(column, row), column->written[row]};
   }
@@ -207,15 +206,11 @@ WEFT_INLINE const PageMap& values_at_start(const Store& store) noexcept {
 template <class T, class Spelled>
 struct ParameterOf<Lookup<T>, Spelled> : StoreParameter {
   using Distant = TypeList<std::remove_const_t<T>>;
-  static constexpr Term terms[1] = {term_for<T>(Role::lookup, Access::read)};
+  static constexpr Term terms[1] = {term_for<T>(Role::lookup, Touch::read)};
   WEFT_INLINE static Lookup<T> at(const Store* store, std::size_t /*row*/, const Scope& scope) {
     return {*scope.source.state, store, store == nullptr ? nullptr : &values_at_start(*store)};
   }
 };
-
-template <class E>
-inline constexpr Mistake event_mistake =
-    is_unversioned<E> ? Mistake::unversioned_event : Mistake::no_mistake;
 
 template <class E>
 WEFT_INLINE std::span<const E> events_in(const List& list) noexcept {
@@ -224,8 +219,8 @@ WEFT_INLINE std::span<const E> events_in(const List& list) noexcept {
 
 template <class E, class Spelled>
 struct ParameterOf<In<E>, Spelled> : StoreParameter {
-  static constexpr Mistake mistake = event_mistake<E>;
-  static constexpr Term terms[1] = {term_for<E>(Role::events_in, Access::read)};
+  static_assert(check_event<E>());
+  static constexpr Term terms[1] = {term_for<E>(Role::events_in, Touch::read)};
   WEFT_INLINE static In<E> at(const Store* store, std::size_t /*row*/, const Scope& scope) {
     return In<E>(events_in<E>(scope.within ? store->last_events : store->events));
   }
@@ -233,8 +228,8 @@ struct ParameterOf<In<E>, Spelled> : StoreParameter {
 
 template <class E, class Spelled>
 struct ParameterOf<Delayed<E>, Spelled> : StoreParameter {
-  static constexpr Mistake mistake = event_mistake<E>;
-  static constexpr Term terms[1] = {term_for<E>(Role::events_delayed, Access::read)};
+  static_assert(check_event<E>());
+  static constexpr Term terms[1] = {term_for<E>(Role::events_delayed, Touch::read)};
   WEFT_INLINE static Delayed<E> at(const Store* store, std::size_t /*row*/,
                                    const Scope& /*scope*/) {
     return Delayed<E>(events_in<E>(store->last_events));
@@ -259,7 +254,7 @@ struct ParameterOf<Commands, Spelled> : TapeParameter<Commands> {
 
 template <class E, class Spelled>
 struct ParameterOf<Out<E>, Spelled> : TapeParameter<Out<E>> {
-  static constexpr Mistake mistake = event_mistake<E>;
+  static_assert(check_event<E>());
   static constexpr Term terms[1] = {term_for<E>(Role::events_out)};
 };
 
@@ -269,11 +264,13 @@ inline constexpr EffectInfo effect_info{
     [](void* effect, void* sent) noexcept {
       move_value<Effect>(effect, &static_cast<Sent<Effect>*>(sent)->effect);
     },
-    [](void* component, const void* effects, std::size_t count) {
+    lifetime_of<T, false>(),
+    [](void* component, const void* effects, std::size_t count, void* old) {
       T* value = value_in<T>(component);
       T result = EffectRules<T>::apply(
           std::as_const(*value),
           std::span<const Effect>(static_cast<const Effect*>(effects), count));
+      if (old != nullptr) move_value<T>(old, value);
       value->~T();
       move_value<T>(value, &result);
     }};
@@ -284,7 +281,7 @@ struct ParameterOf<Effects<T>, Spelled> : MistakenParameter<Mistake::no_effect> 
 template <class T, class Spelled>
   requires HasEffect<T>
 struct ParameterOf<Effects<T>, Spelled> : TapeParameter<Effects<T>> {
-  static constexpr Term terms[1] = {{Role::effects, Access::filter, &type_info<T>, storage_of<T>,
+  static constexpr Term terms[1] = {{Role::effects, Touch::filter, &type_info<T>, storage_of<T>,
                                      no_slot, 0, nullptr, &effect_info<T>}};
 };
 
@@ -299,10 +296,10 @@ struct ParameterOf<Tick, Spelled> : AnyParameter {
 template <class Spelled>
 struct ParameterOf<Random, Spelled> : ColumnParameter<const Entity> {
   static constexpr bool carries_data = false;
-  static constexpr Term terms[1] = {{Role::random, Access::read}};
+  static constexpr Term terms[1] = {{Role::random, Touch::read}};
   WEFT_INLINE static Random at(auto* column, std::size_t row, const Scope& scope) {
     const State& state = *scope.source.state;
-    return Random(mix(mix(mix(~state.seed) + state.tick) + scope.place) ^
+    return Random(mix(mix(mix(~state.seed) + state.tick) + scope.source.place) ^
                   address(column, row)->bits());
   }
 };

@@ -111,6 +111,11 @@ constexpr SystemInfo describe_system() noexcept {
     if constexpr (!is_tag<S> && std::is_default_constructible_v<S>) {
       info.make_state = [](World& world) { world.emplace_resource<S>(); };
     }
+    if constexpr (DeclaresHooks<S>) {
+      info.install_hooks = [](WorldHead& world) {
+        install_hooks_of<S>(world, type_info<S>, &Traits::EachShape::signature);
+      };
+    }
     info.members[member_enabled] = describe_member<S, member_enabled, EnabledOf<S>>();
     info.members[member_init] = describe_member<S, member_init, InitOf<S>>();
     info.members[member_start] = describe_member<S, member_start, StartOf<S>>();

@@ -190,7 +190,7 @@ namespace detail {
 template <class Subject, class Spelled>
 struct ParameterOf<Res<const Grid<Subject>>, Spelled> : AnyParameter {
   using Resource = const Grid<Subject>;
-  static constexpr Term terms[1] = {{Role::resource, Access::read, &type_info<Grid<Subject>>}};
+  static constexpr Term terms[1] = {{Role::resource, Touch::read, &type_info<Grid<Subject>>}};
   template <bool Gathered>
   WEFT_INLINE static Resource* open(const Scope& scope, const Word* /*segment*/, Place place) {
     return value_in<Resource>(scope.stores[place.term]->resource.page);

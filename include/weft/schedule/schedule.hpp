@@ -56,7 +56,7 @@ class CheckpointCallback {
  public:
   CheckpointCallback() noexcept = default;
   template <class Function>
-  explicit CheckpointCallback(Function* function) noexcept
+  explicit CheckpointCallback(Function* function)
       : function_(function),
         call_([](void* held, const Checkpoint& at) { (*static_cast<Function*>(held))(at); }),
         copy_([](void* held) -> void* { return new Function(*static_cast<Function*>(held)); }),

@@ -34,7 +34,8 @@ inline constexpr std::size_t member_count = 5;
 struct SystemInfo {
   const TypeInfo* type = nullptr;
   void (*make_state)(World& world) = nullptr;  ///< Null if there is no default.
-  MemberInfo members[member_count];            ///< `each` has kernels instead of a call.
+  InstallHooks install_hooks = nullptr;
+  MemberInfo members[member_count];  ///< `each` has kernels instead of a call.
   Kernels kernels;
   ReductionInfo reduction;
   std::span<const TypeName* const> after;

@@ -140,7 +140,7 @@ constexpr bool check_system_each() noexcept {
 template <class S>
 constexpr bool check_system() noexcept {
   constexpr bool has_members = exists<EnabledOf<S>> || exists<InitOf<S>> || exists<StartOf<S>> ||
-                               exists<EachOf<S>> || exists<FinishOf<S>>;
+                               exists<EachOf<S>> || exists<FinishOf<S>> || DeclaresHooks<S>;
   constexpr bool has_names = !requires {
     &Probe<S>::enabled, &Probe<S>::init, &Probe<S>::start, &Probe<S>::each, &Probe<S>::finish;
   };

@@ -30,6 +30,8 @@ struct PageMap {
   [[nodiscard]] WEFT_INLINE bool is_mine(std::uint32_t page) const noexcept {
     return page < writable && marks[page];
   }
+
+  bool operator==(const PageMap&) const noexcept = default;
 };
 
 inline constexpr PageMap no_pages{};
@@ -44,6 +46,8 @@ struct List {
   [[nodiscard]] WEFT_INLINE T* as() const noexcept {
     return reinterpret_cast<T*>(page);
   }
+
+  bool operator==(const List&) const noexcept = default;
 };
 
 }  // namespace weft::detail

@@ -16,6 +16,7 @@
 
 namespace weft::detail {
 
+class Feed;
 struct Family;
 struct Layout;
 struct TypeRecord;
@@ -78,6 +79,8 @@ struct SystemRecord {
   std::uint64_t next_row = 0;  ///< Where a budget goes on: a table's index, and below it a row.
   bool disabled = false;
   bool initialised = false;
+
+  bool operator==(const SystemRecord&) const noexcept = default;
 };
 
 /// The versioned data of one type, in every role that it can have.
@@ -98,16 +101,46 @@ struct StoreData {
   List input;
   List events;
   List last_events;
+  /// How much of `input` the last tick itself emitted. The rest came from outside.
+  std::uint32_t own_input = 0;
   SystemRecord system;
+
+  bool operator==(const StoreData&) const noexcept = default;
+};
+
+/// Who must hear when a type is added or removed.
+enum Observer : std::uint8_t {
+  observer_match = 1,    ///< An `on_match` or `on_unmatch` hook.
+  observer_replace = 2,  ///< An `on_replace` hook.
+  observer_feed = 4,
+  observer_abort = 8,  ///< It is unversioned, and a transaction may have to put it back.
+};
+
+/// The rows that a transaction has written one by one, in pages that it leaves unmarked.
+struct Journal {
+  const std::uint8_t* pages = nullptr;  ///< For each page of values: not 0 if it is held alone.
+  std::uint32_t* next = nullptr;        ///< Takes a location, or a position in a sparse set.
+  std::uint32_t* limit = nullptr;
+  /// Copy-assigns values. Without it, a type that is not trivial cannot be patched.
+  void (*assign)(void* to, const void* from, std::size_t count) = nullptr;
 };
 
 /// A world's stores never move, and only their data is versioned.
 struct Store : StoreData {
   const TypeRecord* type = nullptr;
-  PageMap pinned;               ///< `values` as they stood when the running pass began.
-  std::uint32_t readers = 0;    ///< Running passes that only read the component.
-  std::uint32_t observers = 0;  ///< Running passes that only read the resource.
-  bool has_events = false;      ///< It is in the world's list of event types.
+  PageMap pinned;                      ///< `values` as they stood when the running pass began.
+  std::uint32_t readers = 0;           ///< Running passes that only read the component.
+  std::uint32_t resource_readers = 0;  ///< The same for the resource.
+  bool has_events = false;             ///< It is in the world's list of event types.
+  std::uint8_t observed = 0;           ///< `Observer` bits.
+  std::uint8_t enrolled = 0;           ///< Which steps of meeting the type the world has taken.
+  Feed* feed = nullptr;
+  Journal* journal = nullptr;
+
+  /// Whether something must learn of each write.
+  [[nodiscard]] WEFT_INLINE bool reports_writes() const noexcept {
+    return tracked || (observed & observer_feed) != 0;
+  }
 };
 
 struct StateData {
@@ -124,6 +157,8 @@ struct StateData {
   std::uint64_t tick = 0;
   std::uint64_t seed = 0;
   std::uint64_t clock = 1;  ///< What a change is stamped with.
+
+  bool operator==(const StateData&) const noexcept = default;
 };
 
 struct State : StateData {

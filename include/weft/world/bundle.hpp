@@ -85,7 +85,8 @@ class Staged {
       : value_(make(std::forward<Arguments>(arguments)...)) {}
   WEFT_INLINE Staged(Pool* /*pool*/, Default<T>&& /*marker*/) : value_() {}
 
-  WEFT_INLINE void* address() noexcept { return __builtin_addressof(value_); }
+  WEFT_INLINE void* address() noexcept { return value(); }
+  WEFT_INLINE T* value() noexcept { return __builtin_addressof(value_); }
 
  private:
   template <class... Arguments>
@@ -112,6 +113,7 @@ class Staged<T, true> {
   Staged(Pool* pool, Default<T>&& /*marker*/) : box_(require_pool(pool)) {}
 
   void* address() noexcept { return is_unversioned<T> ? static_cast<void*>(&box_) : box_.get(); }
+  T* value() noexcept { return box_.get(); }
 
  private:
   Box<T> box_;

@@ -47,6 +47,36 @@ struct Deferred {
 void record(Tape& tape, const Command& command, Values values);
 [[noreturn]] void fail_foreign_pending();
 
+/// Stages values, and gives them with their command to `sink(command, values)`.
+template <class... Named, class Sink, class... Components>
+auto record_parts(Pool* pool, const Sink& sink, Command command, Components&&... components) {
+  return with_parts<Named...>(
+      [&]<class... Parts>(Parts&&... parts) {
+        command.bundle = &bundle<Part<Parts>...>;
+        return sink(command, {Staged<Part<Parts>>(pool, std::forward<Parts>(parts)).address()...});
+      },
+      std::forward<Components>(components)...);
+}
+
+template <class Sink, class Function>
+auto record_run(Pool* pool, const Sink& sink, Function&& function) {
+  using Held = Deferred<std::decay_t<Function>>;
+  static_assert(std::is_invocable_v<std::decay_t<Function>&, World&>,
+                "weft: run takes a function of World&");
+  const Command command{Operation::run, false, 0, &bundle<Held>,
+                        []([[maybe_unused]] void* held, [[maybe_unused]] World& world) {
+                          if constexpr (std::is_invocable_v<std::decay_t<Function>&, World&>) {
+                            static_cast<Held*>(held)->function(world);
+                          }
+                        }};
+  return sink(command, {Staged<Held>(pool, std::forward<Function>(function)).address()});
+}
+
+struct TapeSink {
+  Tape& tape;
+  void operator()(const Command& command, Values values) const { record(tape, command, values); }
+};
+
 }  // namespace detail
 
 /// Structural changes, applied in row order when the pass or member returns, exactly as the direct
@@ -70,14 +100,17 @@ class Commands {
 
   template <class... Named, class... Components>
   Pending spawn(Components&&... components) {
-    record_parts<Named...>({detail::Operation::spawn}, std::forward<Components>(components)...);
+    detail::record_parts<Named...>(tape_->pool(), detail::TapeSink{*tape_},
+                                   {detail::Operation::spawn},
+                                   std::forward<Components>(components)...);
     return {tape_->serial, tape_->spawns++};
   }
 
   template <class... Named, class... Components>
   void add(Target target, Components&&... components) {
-    record_parts<Named...>(aimed(detail::Operation::add, target),
-                           std::forward<Components>(components)...);
+    detail::record_parts<Named...>(tape_->pool(), detail::TapeSink{*tape_},
+                                   aimed(detail::Operation::add, target),
+                                   std::forward<Components>(components)...);
   }
 
   template <class T, class... Arguments>
@@ -103,19 +136,7 @@ class Commands {
   /// Calls `function(World&)` in its turn.
   template <class Function>
   void run(Function&& function) {
-    using Held = detail::Deferred<std::decay_t<Function>>;
-    static_assert(std::is_invocable_v<std::decay_t<Function>&, World&>,
-                  "weft: Commands::run takes a function of World&");
-    const detail::Command command{
-        detail::Operation::run, false, 0, &detail::bundle<Held>,
-        []([[maybe_unused]] void* held, [[maybe_unused]] World& world) {
-          if constexpr (std::is_invocable_v<std::decay_t<Function>&, World&>) {
-            static_cast<Held*>(held)->function(world);
-          }
-        }};
-    detail::record(
-        *tape_, command,
-        {detail::Staged<Held>(tape_->pool(), std::forward<Function>(function)).address()});
+    detail::record_run(tape_->pool(), detail::TapeSink{*tape_}, std::forward<Function>(function));
   }
 
  private:
@@ -123,19 +144,6 @@ class Commands {
     const bool pending = target.serial_ != 0;
     if (pending && target.serial_ != tape_->serial) detail::fail_foreign_pending();
     return {operation, pending, target.bits_};
-  }
-
-  template <class... Named, class... Components>
-  void record_parts(detail::Command command, Components&&... components) {
-    detail::with_parts<Named...>(
-        [&]<class... Parts>(Parts&&... parts) {
-          command.bundle = &detail::bundle<detail::Part<Parts>...>;
-          detail::record(
-              *tape_, command,
-              {detail::Staged<detail::Part<Parts>>(tape_->pool(), std::forward<Parts>(parts))
-                   .address()...});
-        },
-        std::forward<Components>(components)...);
   }
 
   detail::Tape* tape_;

@@ -116,26 +116,41 @@ void spawn_many(WorldHead& world, std::size_t count, Function& function,
   run.finish();
 }
 
-/// The store, if `T` can be changed without the compiled path's checks and stamps.
+/// The store, if `T` can be added or removed without the compiled path's checks and reports.
 template <class T>
-WEFT_INLINE Store* unguarded_store(const WorldHead& world, std::uint32_t gate) noexcept {
+WEFT_INLINE Store* unguarded_store(const WorldHead& world) noexcept {
   Store* store = world.store<T>();
-  return gate == 0 && store != nullptr && !store->tracked ? store : nullptr;
+  return world.gate == 0 && store != nullptr && !store->tracked && store->observed == 0 ? store
+                                                                                        : nullptr;
 }
 
-template <class T>
+WEFT_INLINE bool try_note_row(const Store& store, std::uint32_t page, std::uint32_t at) noexcept {
+  Journal* journal = store.journal;
+  if (journal == nullptr || page >= store.values.size || journal->pages[page] == 0 ||
+      journal->next == journal->limit) {
+    return false;
+  }
+  *journal->next++ = at;
+  return true;
+}
+
+/// With `Journalled`, the world may be that of a transaction without `FullAccess`.
+template <class T, bool Journalled = false>
 WEFT_INLINE T* find_for_writing(WorldHead& world, Entity entity) {
   const Slot* slot = find_slot(world.state, entity);
   if (slot == nullptr) return nullptr;
   if constexpr (!is_tag<T>) {
-    if (const Store* store = unguarded_store<T>(world, world.gate & ~gate_retired)) [[likely]] {
+    constexpr std::uint32_t harmless = Journalled ? gate_retired | gate_partial : gate_retired;
+    const Store* store = world.store<T>();
+    if ((world.gate & ~harmless) == 0 && store != nullptr && !store->reports_writes()) [[likely]] {
       constexpr bool sparse = storage_of<T> != Storage::table;
       constexpr std::uint32_t shift =
           sparse ? page_shift(sizeof(Stored<T>), sparse_bits) : row_bits;
       const std::uint32_t at =
           sparse ? sparse_position(*store, entity.index()) - 1 : slot->location;
       if (sparse && at == none) return nullptr;
-      if (store->values.is_mine(at >> shift)) [[likely]] {
+      if ((Journalled && try_note_row(*store, at >> shift, at)) ||
+          store->values.is_mine(at >> shift)) [[likely]] {
         return value_in<T>(store->values.at(at >> shift) +
                            (at & ((1U << shift) - 1)) * sizeof(Stored<T>));
       }
@@ -180,7 +195,7 @@ inline constexpr bool is_plain_set<T> =
 /// For an entity that is alive.
 template <class T>
 WEFT_INLINE bool try_insert(WorldHead& world, Entity entity, const T& value) noexcept {
-  Store* store = unguarded_store<T>(world, world.gate);
+  Store* store = unguarded_store<T>(world);
   if (store == nullptr) return false;
   const PlainSet<T> set{*store};
   const std::uint32_t end = store->count;
@@ -199,7 +214,7 @@ WEFT_INLINE bool try_insert(WorldHead& world, Entity entity, const T& value) noe
 /// For an entity that is alive.
 template <class T>
 WEFT_INLINE bool try_erase(WorldHead& world, Entity entity) noexcept {
-  Store* store = unguarded_store<T>(world, world.gate);
+  Store* store = unguarded_store<T>(world);
   if (store == nullptr) return false;
   const PlainSet<T> set{*store};
   std::uint32_t* position = set.position(entity);

@@ -26,11 +26,13 @@ namespace detail {
 
 /// Reasons why a change must take the compiled path. The last is a counter.
 enum Gate : std::uint32_t {
-  gate_retired = 1,   ///< Replaced pages wait for references to expire.
-  gate_moved = 2,     ///< The world was moved from.
-  gate_parallel = 4,  ///< Any thread may be reading.
-  gate_changing = 8,  ///< Components' constructors and destructors are running.
-  gate_pass = 16,
+  gate_retired = 1,     ///< Replaced pages wait for references to expire.
+  gate_moved = 2,       ///< The world was moved from.
+  gate_parallel = 4,    ///< Any thread may be reading.
+  gate_changing = 8,    ///< Components' constructors and destructors are running.
+  gate_restoring = 16,  ///< Hooks are following a restore, and may change only unversioned data.
+  gate_partial = 32,    ///< It serves a transaction without `FullAccess`.
+  gate_pass = 64,
 };
 
 struct TypeSlot {
@@ -83,6 +85,11 @@ struct Source {
   WorldHead* world;  ///< Null for a snapshot.
   Mode mode;
   std::uint64_t since = 0;  ///< For a system's query: later changes match its filters.
+  std::uint32_t place = 0;  ///< Tells apart the random streams of one tick and entity.
+  bool in_tasks = false;    ///< Several threads may run its passes that only read.
+
+  /// What the queries within a pass over it read.
+  [[nodiscard]] Source pinned() const noexcept { return {state, world, Mode::pinned, 0, place}; }
 };
 
 Entity spawn(WorldHead& world, const Bundle& bundle, Values values);
@@ -124,9 +131,11 @@ class SpawnRun {
   void commit_rows(std::uint32_t count);
 
   void add(Values values);
-  void finish() noexcept { finished_ = true; }
+  void finish();
 
  private:
+  void end_pass() noexcept;
+
   WorldHead& world_;
   struct Edge* edge_ = nullptr;
   std::size_t wanted_;

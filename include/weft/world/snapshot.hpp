@@ -5,12 +5,19 @@
 #include "weft/world/reader.hpp"
 
 namespace weft {
+
+class Snapshot;
+
 namespace detail {
 
 inline constexpr State empty_state{};
 
 void retain_snapshot(const State& state) noexcept;
 void release_snapshot(const State& state) noexcept;
+
+inline const State& state_of(const Snapshot& snapshot) noexcept;
+/// A snapshot of a state that has no marks.
+Snapshot freeze(const State& state, bool for_reader);
 
 }  // namespace detail
 
@@ -35,7 +42,8 @@ class Snapshot : public detail::Reader<Snapshot> {
   explicit operator bool() const noexcept { return state_->family != nullptr; }
 
  private:
-  friend class World;
+  friend const detail::State& detail::state_of(const Snapshot& snapshot) noexcept;
+  friend Snapshot detail::freeze(const detail::State& state, bool for_reader);
   friend class detail::Reader<Snapshot>;
   template <class...>
   friend class Query;
@@ -52,5 +60,9 @@ class Snapshot : public detail::Reader<Snapshot> {
 
   const detail::State* state_ = &detail::empty_state;
 };
+
+inline const detail::State& detail::state_of(const Snapshot& snapshot) noexcept {
+  return *snapshot.state_;
+}
 
 }  // namespace weft

@@ -59,6 +59,7 @@ class alignas(64) Tape {
   /// For commands: tells this recording's `Pending`s from any other's, and counts them.
   std::uint64_t serial = 0;
   std::uint32_t spawns = 0;
+  std::uint32_t commands = 0;
   /// For a reduction: the block of rows that the last record covers, and that record.
   std::uint64_t row_block = 0;
   void* partial = nullptr;

@@ -6,8 +6,11 @@
 #include <utility>
 
 #include "weft/world/fast_paths.hpp"
+#include "weft/world/hook_options.hpp"
+#include "weft/world/inbox.hpp"
 #include "weft/world/reader.hpp"
 #include "weft/world/snapshot.hpp"
+#include "weft/world/watcher.hpp"
 
 // The header that defines it would double the time it takes to compile a small program.
 #if defined(__GLIBCXX__)
@@ -38,6 +41,8 @@ enum class Ids : std::uint8_t {
 namespace detail {
 
 inline WorldHead& head_of(World& world) noexcept;
+/// An empty world that shares the pool and the types.
+World new_relative(Family& family);
 
 }  // namespace detail
 
@@ -46,11 +51,12 @@ class World : public detail::Reader<World> {
  public:
   World() : World(WorldOptions{}) {}
   explicit World(const WorldOptions& options) : World(options, &detail::module_marker) {}
-  /// An independent fork.
+  /// An independent fork, with no watchers and only the hooks that types and systems declare.
   explicit World(const Snapshot& snapshot);
   /// `other` then reads as empty and refuses changes. Its queries follow the move.
   World(World&& other) noexcept;
-  World& operator=(World&& other) noexcept;
+  /// An `Error` while this world is in a pass, a hook, a tick or a transaction.
+  World& operator=(World&& other);  // NOLINT(performance-noexcept-move-constructor)
   ~World();
 
   /// Tuples are flattened. What `Named` lists, directly or in archetypes, has default values
@@ -188,7 +194,7 @@ class World : public detail::Reader<World> {
   template <class E>
   void emit(E&& event) {
     using Event = std::remove_cvref_t<E>;
-    static_assert(!detail::is_unversioned<Event>, "weft: an event cannot be unversioned");
+    static_assert(detail::check_event<Event>());
     detail::emit(*head_, detail::type_info<Event>,
                  detail::Staged<Event>(head_->pool, std::forward<E>(event)).address());
   }
@@ -197,6 +203,41 @@ class World : public detail::Reader<World> {
   void emit(const E& event) {
     emit(E(event));
   }
+
+  /// Calls a function with a query signature whenever an entity starts to match it.
+  template <class Function>
+  HookId on_match(Function&& function, HookOptions options = {}) {
+    return add_hook<detail::HookKind::match>(std::forward<Function>(function), options);
+  }
+
+  /// The same when an entity is about to stop matching, and is still whole.
+  template <class Function>
+  HookId on_unmatch(Function&& function, HookOptions options = {}) {
+    return add_hook<detail::HookKind::unmatch>(std::forward<Function>(function), options);
+  }
+
+  /// Calls `function(Entity, const T& old, const T& now)`, which may take more parameters, after
+  /// `add`, `set` or effects have replaced a `T`.
+  template <class Function>
+  HookId on_replace(Function&& function, HookOptions options = {}) {
+    return add_hook<detail::HookKind::replace>(std::forward<Function>(function), options);
+  }
+
+  /// Removes a hook. False if this world has no such hook.
+  bool off(HookId hook);
+
+  /// The changes to a component from now on, or with `Entity` the spawns and destructions. More
+  /// than `capacity` unread changes are an overflow.
+  template <class T>
+  [[nodiscard]] Watcher watch(std::size_t capacity = Watcher::default_capacity) {
+    return Watcher(
+        detail::watch(*head_, detail::describe_watched<std::remove_const_t<T>>(), capacity));
+  }
+
+  /// For other threads to send changes to.
+  [[nodiscard]] Inbox inbox();
+  /// Applies what has come to the inbox, and gives how many changes that was.
+  std::size_t drain();
 
   /// Shares every page. Although const, it must not run beside other calls on this world.
   [[nodiscard]] Snapshot snapshot() const;
@@ -210,10 +251,18 @@ class World : public detail::Reader<World> {
  private:
   friend class detail::Reader<World>;
   friend detail::WorldHead& detail::head_of(World& world) noexcept;
+  friend World detail::new_relative(detail::Family& family);
   template <class...>
   friend class Query;
 
   World(const WorldOptions& options, const char* home);
+  explicit World(detail::Family& family);
+
+  template <detail::HookKind Kind, class Function>
+  HookId add_hook(Function&& function, HookOptions options) {
+    std::decay_t<Function> held(std::forward<Function>(function));
+    return detail::FunctionHook<Kind, std::decay_t<Function>>::add(*head_, held, options);
+  }
 
   [[nodiscard]] WEFT_INLINE detail::Source source() const noexcept {
     return {&head_->state, head_, detail::Source::Mode::shared};

@@ -1,0 +1,135 @@
+// Whether two values are the same: by `==` if the type has one, else by its bytes less padding.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+#include <type_traits>
+
+#include "weft/base/entity.hpp"
+#include "weft/base/type_info.hpp"
+
+namespace weft::detail {
+
+/// Not `a == b`, which a conversion to a number would satisfy too.
+template <class T>
+concept HasEquals =
+    requires(const T& a) { a.operator==(a); } || requires(const T& a) { operator==(a, a); };
+
+template <class T>
+concept Comparable = is_tag<T> || HasEquals<T> || std::is_trivially_copyable_v<T>;
+
+#if defined(__clang__)
+
+/// clang cannot clear padding, but it can list a struct's fields.
+struct FieldMarker {
+  unsigned char* mask;  ///< Also the object whose fields are listed.
+  std::size_t size;
+  bool marking = true;
+  bool has_bit_fields = false;
+  std::uint64_t bit_fields = 0;  ///< A hash of their values, since they have no address.
+
+  template <class T>
+  void visit(const T& value) noexcept {
+    const std::size_t offset = reinterpret_cast<std::uintptr_t>(__builtin_addressof(value)) -
+                               reinterpret_cast<std::uintptr_t>(mask);
+    if constexpr (std::is_array_v<T>) {
+      for (const auto& element : value) visit(element);
+    } else if constexpr (std::is_class_v<T> || std::is_union_v<T>) {
+      __builtin_dump_struct(__builtin_addressof(value), *this);
+    } else if (marking && offset < size) {
+      constexpr bool extended = std::is_same_v<T, long double> && __LDBL_MANT_DIG__ == 64;
+      std::memset(mask + offset, 0xff, extended ? 10 : sizeof(T));
+    }
+  }
+
+  template <class... Arguments>
+  void operator()(std::string_view format, Arguments&&... arguments) noexcept {
+    if (!format.ends_with('\n') || format.find('=') == format.npos) return;
+    std::size_t index = 0;
+    const bool bit_field = format.find(':') != format.npos;
+    ((++index == sizeof...(Arguments) ? field(static_cast<Arguments&&>(arguments), bit_field)
+                                      : void()),
+     ...);
+  }
+
+  /// An array, or a class that is no aggregate, comes as its address.
+  template <class Argument>
+  void field(Argument&& argument, bool bit_field) noexcept {
+    using Value = std::remove_cvref_t<Argument>;
+    if constexpr (std::is_pointer_v<Argument>) {
+      visit(*argument);
+    } else if (!bit_field) {
+      visit(argument);
+    } else if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
+      has_bit_fields = true;
+      bit_fields = mix(bit_fields) + static_cast<std::uint64_t>(argument);
+    }
+  }
+};
+
+template <class T>
+void find_value_bits(unsigned char* mask) noexcept {
+  const auto survey = [&](bool marking) {
+    FieldMarker marker{mask, sizeof(T), marking};
+    marker.visit(*reinterpret_cast<const T*>(mask));
+    return marker;
+  };
+  if (!survey(true).has_bit_fields) return;
+  for (std::size_t bit = 0; bit < 8 * sizeof(T); ++bit) {
+    const unsigned char before = mask[bit / 8];
+    if ((before >> bit % 8 & 1) != 0) continue;
+    const std::uint64_t values = survey(false).bit_fields;
+    mask[bit / 8] = static_cast<unsigned char>(before | 1U << bit % 8);
+    if (survey(false).bit_fields == values) mask[bit / 8] = before;
+  }
+}
+
+#else
+
+template <class T>
+void find_value_bits(unsigned char* mask) noexcept {
+  std::memset(mask, 0xff, sizeof(T));
+#if defined(__GNUC__)
+  __builtin_clear_padding(reinterpret_cast<T*>(mask));
+#endif
+}
+
+#endif
+
+template <class T>
+bool same_bytes(const void* a, const void* b) noexcept {
+  if constexpr (std::has_unique_object_representations_v<T>) {
+    return std::memcmp(a, b, sizeof(T)) == 0;
+  } else {
+    alignas(T) static unsigned char mask[sizeof(T)];
+    [[maybe_unused]] static const bool found = (find_value_bits<T>(mask), true);
+    const auto* first = static_cast<const unsigned char*>(a);
+    const auto* second = static_cast<const unsigned char*>(b);
+    int differing = 0;
+    for (std::size_t i = 0; i < sizeof(T); ++i) differing |= (first[i] ^ second[i]) & mask[i];
+    return differing == 0;
+  }
+}
+
+template <Comparable T>
+bool same_value(const void* a, const void* b) {
+  if constexpr (HasEquals<T> || std::is_scalar_v<T>) {
+    if (*static_cast<const T*>(a) == *static_cast<const T*>(b)) return true;
+  }
+  // After `==` too: a NaN that nothing wrote is no change.
+  if constexpr (std::is_trivially_copyable_v<T>) return same_bytes<T>(a, b);
+  return false;
+}
+
+using Equality = bool (*)(const void* a, const void* b);
+
+/// Null for a type with no values to compare, or no way to compare them.
+template <class T>
+constexpr Equality equality_of() noexcept {
+  if constexpr (Comparable<T> && !is_tag<T> && !is_unversioned<T>) return &same_value<T>;
+  return nullptr;
+}
+
+}  // namespace weft::detail
