@@ -9,10 +9,14 @@ include(GNUInstallDirs)
 include(cmake/options.cmake)
 include(cmake/targets.cmake)
 
-weft_glob(weft_core_sources
-  src/base/*.cpp src/storage/*.cpp src/world/*.cpp src/query/*.cpp src/schedule/*.cpp
-  src/transaction/*.cpp)
+set(weft_core_sources)
+foreach(layer IN ITEMS base storage world query schedule transaction)
+  weft_glob(sources src/${layer}/*.cpp)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${layer})
+  list(APPEND weft_core_sources ${sources})
+endforeach()
 weft_add_library(core ${weft_core_sources})
+set_target_properties(weft_core PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
 target_compile_features(weft_core PUBLIC cxx_std_20)
 # Public because inner loops are compiled in the user's files, where a fused multiply-add would
 # make results depend on the processor.

@@ -7,6 +7,7 @@ option(WEFT_BUILD_EXAMPLES "Build the programs in examples/" ${PROJECT_IS_TOP_LE
 option(WEFT_BUILD_BENCHMARKS "Build the benchmarks, unless BUILD_TESTING is OFF" OFF)
 option(WEFT_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_REQUIRE_ALL "Fail instead of leaving out a part whose dependency is missing" OFF)
+option(WEFT_UNITY_BUILD "Compile each layer of the core as one file, for a quicker first build" OFF)
 option(WEFT_WERROR "Treat warnings in Weft's own code as errors" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers for Weft's own targets, such as address,undefined")
 

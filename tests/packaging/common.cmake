@@ -24,7 +24,7 @@ endfunction()
 function(build_project source build)
   run(${CMAKE_COMMAND} -S ${source} -B ${build} -G ${GENERATOR} --no-warn-unused-cli
     -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_CXX_COMPILER_LAUNCHER=${LAUNCHER}
-    -DCMAKE_BUILD_TYPE=None -DWEFT_WERROR=ON ${ARGN})
+    -DCMAKE_BUILD_TYPE=None -DWEFT_WERROR=ON -DWEFT_UNITY_BUILD=ON ${ARGN})
   run(${CMAKE_COMMAND} --build ${build} --parallel 1)
 endfunction()
 

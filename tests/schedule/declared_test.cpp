@@ -109,6 +109,68 @@ TEST(ReadOnlyQuery, RefusesAFunctionThatWrites) {
   EXPECT_EQ(world.resource<Total>().value, 0);
 }
 
+TEST(QueryOfAnEach, ALookupAmongItsTermsSeesThePassStart) {
+  struct Chain {
+    void each(Points& points, const Query<const Marker&, Lookup<Points>>& markers) const {
+      markers.each(
+          [&](Entity entity, Lookup<Points> all) { points.value += all.find(entity)->value; });
+    }
+  };
+  World world;
+  world.spawn(Points{1}, Marker{});
+  const Entity later = world.spawn(Points{0});
+  Schedule<Chain>().run(world);
+  EXPECT_EQ(world.get<Points>(later).value, 1);
+}
+
+TEST(QueryOfAMember, ServesSeveralTasksAtOnce) {
+  struct Summer {
+    void start(const Query<const Points&>& all, Executor& executor) {
+      executor.run(std::size(sums), [&](std::size_t task) {
+        for (int round = 0; round < 2000; ++round)
+          all.each([&](const Points& points) { sums[task] += points.value; });
+      });
+    }
+    int sums[8] = {};
+  };
+  World world;
+  world.spawn(Points{1});
+  ThreadPool pool(4);
+  Schedule<Summer>().run(world, pool);
+  for (const int sum : world.resource<Summer>().sums) EXPECT_EQ(sum, 2000);
+  world.spawn(Points{});
+}
+
+template <int Place>
+struct Roll {
+  void start(const Query<const Marker&>& markers) {
+    markers.each([&](Random random) { rolled = random.u64(); });
+  }
+  std::uint64_t rolled = 0;
+};
+
+TEST(QueryOfAMember, HasTheRandomStreamOfItsSystem) {
+  World world;
+  world.spawn(Marker{});
+  Schedule<Roll<0>, Roll<1>>().run(world);
+  EXPECT_NE(world.resource<Roll<0>>().rolled, world.resource<Roll<1>>().rolled);
+}
+
+TEST(AssigningToAWorld, IsRefusedWhileItIsInUse) {
+  struct Restart {
+    void start(World& world) const { world = World(); }
+  };
+  World world;
+  world.spawn(Marker{});
+  expect_error([&] { Schedule<Restart>().run(world); }, "Restart", "assigning");
+  expect_error([&] { world.each([&](Entity) { world = World(); }); }, "assigning");
+  const auto by_command = [](Commands& commands) {
+    commands.run([](World& same) { same = World(); });
+  };
+  expect_error([&] { world.each(by_command); }, "assigning");
+  EXPECT_EQ(world.size(), 1U);
+}
+
 struct Message {
   static Message combine(Message earlier, const Message& next) {
     if (next.text.empty()) throw std::invalid_argument("empty");

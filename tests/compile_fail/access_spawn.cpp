@@ -1,0 +1,8 @@
+// expect: weft: this needs FullAccess
+#include <weft/weft.hpp>
+
+struct Position {
+  float x = 0;
+};
+
+void mistake(weft::Access<weft::Write<Position>> access) { access.spawn(Position{}); }
