@@ -15,7 +15,7 @@ Hub::Hub(World& world, Profiler* profiler)
   if (profiler != nullptr) recorder_.emplace(*profiler);
   Finally undo([&] {
     dissolve();
-    world = std::move(world_);
+    world = std::move(world_);  // NOLINT(bugprone-use-after-move): it is given back
   });
   core_.sponsor = this;
   for (std::size_t id = 0; id < core_.stores.size(); ++id) {  // NOLINT(*-loop-convert): it may grow

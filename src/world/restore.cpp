@@ -74,8 +74,8 @@ bool same_tables(const StateData& a, const StateData& b) noexcept {
 /// shared, so only making room in the graveyard can fail.
 void drop_orphans(WorldCore& world, const State& restored) {
   const auto for_each_orphan = [&](const auto& visit) {
-    for (std::size_t i = 0; i < world.sparse_stores.size();
-         ++i) {  // NOLINT(*-loop-convert): it may grow
+    // NOLINTNEXTLINE(*-loop-convert): a destructor may make the list grow
+    for (std::size_t i = 0; i < world.sparse_stores.size(); ++i) {
       Store& store = *world.sparse_stores[i];
       for (std::uint32_t position = store.type->versioned() ? 0 : store.count; position-- > 0;) {
         const Entity owner = dense_owner(store, position);

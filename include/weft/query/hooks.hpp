@@ -25,7 +25,7 @@ struct HookInfo {
 };
 
 /// Moves from `function`.
-HookId add_hook(WorldHead& world, const HookInfo& info, void* function, HookOptions options);
+HookId add_hook(WorldHead& head, const HookInfo& info, void* function, HookOptions options);
 
 /// A hook's parameters, less the old value of a replacement.
 template <HookKind Kind, class Parameters>

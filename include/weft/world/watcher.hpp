@@ -45,7 +45,7 @@ constexpr Watched describe_watched() noexcept {
   }
 }
 
-FeedReader* watch(WorldHead& world, Watched watched, std::size_t capacity);
+FeedReader* watch(WorldHead& head, Watched watched, std::size_t capacity);
 
 }  // namespace detail
 
