@@ -58,8 +58,7 @@ void BoundHook::add_clauses(const Signature& signature) {
     if (!term.of_row() || term.role == Role::optional) continue;
     Store* store = &world_.store_for(*term.type);
     if (term.role == Role::any_of) {
-      const bool last = i + 1 == terms.size() || terms[i + 1].parameter != term.parameter;
-      clauses.push_back({store, Clause::Kind::any_of, last});
+      clauses.push_back({store, Clause::Kind::any_of, ends_parameter(terms, i)});
     } else {
       clauses.push_back(
           {store, term.demands() ? Clause::Kind::required : Clause::Kind::excluded, true});

@@ -240,7 +240,7 @@ void keep_matches(const Pass& pass, Rows& rows) noexcept {
     const Store* store = pass.stores[i];
     if (term.role == Role::any_of) {
       const std::size_t first = i;
-      while (i + 1 < terms.size() && terms[i + 1].parameter == term.parameter) ++i;
+      while (!ends_parameter(terms, i)) ++i;
       keep_if(rows, [&](Entity entity, Location location) {
         return std::any_of(pass.stores + first, pass.stores + i + 1, [&](const Store* option) {
           return has(pass, option, entity, location);

@@ -30,13 +30,13 @@ void for_each_value(Step& step, std::uint32_t slot, std::size_t size, Visit&& vi
 
 Entity target_of(const std::byte* sent) noexcept { return *reinterpret_cast<const Entity*>(sent); }
 
-void* component_of(WorldCore& world, const Store& store, Entity entity, const TypeInfo& type) {
+void* component_of(WorldCore& world, Store& store, Entity entity) {
   const Location location = slot_at(world.state, entity.index()).location;
   if (store.type->in_tables() && !store.reports_writes() &&
       store.values.is_mine(chunk_of(location))) {
-    return store.values.at(chunk_of(location)) + row_of(location) * type.lifetime.size;
+    return store.values.at(chunk_of(location)) + row_of(location) * store.type->element.size;
   }
-  return write_access(world, entity, type);
+  return write_access(world, entity, store);
 }
 
 }  // namespace
@@ -131,7 +131,7 @@ void EffectApplier::apply(WorldCore& world, Store& store, const Term& term,
   scope.settle();
 }
 
-void EffectApplier::apply_groups(WorldCore& world, const Store& store, const Term& term,
+void EffectApplier::apply_groups(WorldCore& world, Store& store, const Term& term,
                                  const std::byte* effects) const {
   const EffectInfo& info = *term.effect;
   const GateScope changing(world, gate_changing);
@@ -141,7 +141,7 @@ void EffectApplier::apply_groups(WorldCore& world, const Store& store, const Ter
   std::uint32_t start = 0;
   for (const Entity target : targets_) {
     const std::uint32_t first = std::exchange(start, places_[target.index()]);
-    void* component = component_of(world, store, target, *term.type);
+    void* component = component_of(world, store, target);
     if (component == nullptr) continue;
     info.apply(component, effects + first * info.effect.size, start - first, old);
     if (old == nullptr) continue;

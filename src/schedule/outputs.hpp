@@ -33,7 +33,7 @@ class EffectApplier {
   void apply(WorldCore& world, Store& store, const Term& term, std::span<const Sender> senders);
 
  private:
-  void apply_groups(WorldCore& world, const Store& store, const Term& term,
+  void apply_groups(WorldCore& world, Store& store, const Term& term,
                     const std::byte* effects) const;
 
   Vector<std::uint32_t> places_;  ///< By slot; all zero between calls.

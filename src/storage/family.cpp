@@ -142,6 +142,7 @@ void Family::prefer_home(const TypeRecord& record, const TypeInfo& type) noexcep
   changed.element.destroy = changed.info.lifetime.destroy = type.lifetime.destroy;
   changed.info.combine = type.combine;
   changed.info.install_hooks = type.install_hooks;
+  changed.info.contents = type.contents;
 }
 
 const TypeRecord* Family::find_type(const TypeInfo& type) noexcept {

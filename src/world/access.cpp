@@ -37,39 +37,41 @@ void find_in_columns(const State& state, const Store& store, std::span<const Ent
 }  // namespace
 
 void* write_access(WorldHead& world, Entity entity, const TypeInfo& type) {
-  const Slot* slot = find_slot(world.state, entity);
   Store* store = known_store(world, type);
-  if (slot == nullptr || store == nullptr) return nullptr;
-  auto& core = static_cast<WorldCore&>(world);
-  check_write(core, type, store->readers, false);
+  if (store == nullptr || find_slot(world.state, entity) == nullptr) return nullptr;
+  return write_access(static_cast<WorldCore&>(world), entity, *store);
+}
 
-  const Location location = slot->location;
+void* write_access(WorldCore& core, Entity entity, Store& store) {
+  const TypeInfo& type = store.type->info;
+  check_write(core, type, store.readers, false);
+  const Location location = slot_at(core.state, entity.index()).location;
   std::uint32_t at = location;
   std::uint32_t page = chunk_of(location);
   std::uint32_t row = row_of(location);
-  if (store->type->in_tables()) {
-    if (!table_has(core.state, *store, location)) return nullptr;
+  if (store.type->in_tables()) {
+    if (!table_has(core.state, store, location)) return nullptr;
   } else {
-    const std::uint32_t position = sparse_position(*store, entity.index());
+    const std::uint32_t position = sparse_position(store, entity.index());
     if (position == 0) return nullptr;
     at = position - 1;
-    page = dense_page(*store, at);
-    row = dense_row(*store, at);
+    page = dense_page(store, at);
+    row = dense_row(store, at);
   }
-  if (!type.tag && !store->values.is_mine(page)) {
+  if (!type.tag && !store.values.is_mine(page)) {
     ++core.revision;
-    if (store->journal != nullptr) {
-      static_cast<Replicas*>(store->journal)->prepare_row(store->values, at, core.retire());
+    if (store.journal != nullptr) {
+      static_cast<Replicas*>(store.journal)->prepare_row(store.values, at, core.retire());
     } else {
-      own_page(store->values, core.family().tree, page, core.retire());
+      own_page(store.values, core.family().tree, page, core.retire());
     }
   }
-  if (store->tracked) {
-    prepare_stamp(core.state, *store, entity.index());
-    stamp_changed(*store, entity.index(), chunk_of(location), core.state.clock);
+  if (store.tracked) {
+    prepare_stamp(core.state, store, entity.index());
+    stamp_changed(store, entity.index(), chunk_of(location), core.state.clock);
   }
-  if (store->feed != nullptr) store->feed->record(entity, Change::modified);
-  return type.tag ? tag_bytes : store->values.at(page) + row * type.lifetime.size;
+  if (store.feed != nullptr) store.feed->record(entity, Change::modified);
+  return type.tag ? tag_bytes : store.values.at(page) + row * type.lifetime.size;
 }
 
 void find_many(const State& state, const TypeInfo& type, std::span<const Entity> entities,

@@ -150,6 +150,9 @@ class GateScope {
   std::uint32_t bits_;
 };
 
+/// For an entity that is alive.
+void* write_access(WorldCore& core, Entity entity, Store& store);
+
 /// Destroys distinct, live entities in order: all of them or none.
 void destroy_many(WorldCore& world, std::span<const Entity> entities);
 

@@ -1,4 +1,4 @@
-// Whether two values are the same: by `==` if the type has one, else by its bytes less padding.
+// Whether two values are the same: by reflected fields, else by `==`, else by bytes less padding.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include "weft/base/entity.hpp"
-#include "weft/base/type_info.hpp"
+#include "weft/base/type.hpp"
 
 namespace weft::detail {
 
@@ -18,7 +18,8 @@ concept HasEquals =
     requires(const T& a) { a.operator==(a); } || requires(const T& a) { operator==(a, a); };
 
 template <class T>
-concept Comparable = is_tag<T> || HasEquals<T> || std::is_trivially_copyable_v<T>;
+concept Comparable = is_tag<T> || kind_of<T>() != Type::Kind::opaque || HasEquals<T> ||
+                     std::is_trivially_copyable_v<T>;
 
 #if defined(__clang__)
 
@@ -113,14 +114,43 @@ bool same_bytes(const void* a, const void* b) noexcept {
   }
 }
 
+/// For a type that can be a reflected field. Numbers are compared by their bits, but all NaNs are
+/// alike.
+template <class T>
+bool same_contents(const T& a, const T& b) noexcept {
+  constexpr Type::Kind kind = kind_of<T>();
+  if constexpr (kind == Type::Kind::structure) {
+    return std::apply(
+        [&](auto... fields) { return (same_contents(a.*fields.member, b.*fields.member) && ...); },
+        members_of<T>.members);
+  } else if constexpr (kind == Type::Kind::optional) {
+    return a && b ? same_contents(*a, *b) : !a && !b;
+  } else if constexpr (kind == Type::Kind::array || kind == Type::Kind::vector) {
+    bool same = std::size(a) == std::size(b);
+    for (std::size_t i = 0; same && i < std::size(a); ++i) {
+      same = same_contents<typename SequenceOf<T>::Element>(a[i], b[i]);
+    }
+    return same;
+  } else if constexpr (kind == Type::Kind::floating) {
+    using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+    return __builtin_bit_cast(Bits, a) == __builtin_bit_cast(Bits, b) || (a != a && b != b);
+  } else {
+    return a == b;
+  }
+}
+
 template <Comparable T>
 bool same_value(const void* a, const void* b) {
-  if constexpr (HasEquals<T> || std::is_scalar_v<T>) {
-    if (*static_cast<const T*>(a) == *static_cast<const T*>(b)) return true;
+  if constexpr (kind_of<T>() != Type::Kind::opaque) {
+    return same_contents(*static_cast<const T*>(a), *static_cast<const T*>(b));
+  } else {
+    if constexpr (HasEquals<T> || std::is_scalar_v<T>) {
+      if (*static_cast<const T*>(a) == *static_cast<const T*>(b)) return true;
+    }
+    // After `==` too: a NaN that nothing wrote is no change.
+    if constexpr (std::is_trivially_copyable_v<T>) return same_bytes<T>(a, b);
+    return false;
   }
-  // After `==` too: a NaN that nothing wrote is no change.
-  if constexpr (std::is_trivially_copyable_v<T>) return same_bytes<T>(a, b);
-  return false;
 }
 
 using Equality = bool (*)(const void* a, const void* b);

@@ -12,8 +12,8 @@ enum class Storage : std::uint8_t {
 };
 
 /// Options for a type. Specialise it beside the type; every member is optional:
-/// `storage`, `capacity`, `copyable`, `combine`, `Effect`, `apply`, `on_match`, `on_unmatch`,
-/// `on_replace` and `hook_options`.
+/// `name`, `storage`, `capacity`, `copyable`, `combine`, `Effect`, `apply`, `on_match`,
+/// `on_unmatch`, `on_replace` and `hook_options`.
 template <class T>
 struct Traits {};
 

@@ -13,6 +13,15 @@
 #include "weft/base/config.hpp"
 #include "weft/base/traits.hpp"
 
+namespace weft {
+
+struct Type;
+
+template <class T>
+const Type& type_of() noexcept;
+
+}  // namespace weft
+
 namespace weft::detail {
 
 inline constexpr std::size_t no_capacity = ~std::size_t{0};
@@ -52,6 +61,7 @@ struct TypeInfo {
   bool copyable;
   void (*combine)(void* into, const void* next);
   InstallHooks install_hooks = nullptr;
+  const Type& (*contents)() noexcept = nullptr;
 };
 
 template <class T>
@@ -212,6 +222,7 @@ constexpr TypeInfo describe_type() noexcept {
   }
   if constexpr (requires { Traits<T>::capacity; }) info.capacity = Traits<T>::capacity;
   if constexpr (Combines<T>) info.combine = &combine_values<T>;
+  info.contents = &type_of<T>;
   if constexpr (DeclaresHooks<Traits<T>>) info.install_hooks = &install_trait_hooks<T>;
   return info;
 }

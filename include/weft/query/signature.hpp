@@ -73,6 +73,11 @@ struct Term {
   }
 };
 
+/// Whether this is the last term of its parameter.
+constexpr bool ends_parameter(std::span<const Term> terms, std::size_t index) noexcept {
+  return index + 1 == terms.size() || terms[index + 1].parameter != terms[index].parameter;
+}
+
 struct Signature {
   const Term* data = nullptr;
   std::uint32_t size = 0;

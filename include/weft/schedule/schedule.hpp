@@ -133,6 +133,10 @@ class ScheduleBase {
   PlanHandle plan_;
 
  private:
+  template <class>
+  friend class Reader;
+
+  [[nodiscard]] std::string explain_matches(const State& state, Entity entity) const;
   [[nodiscard]] bool fuses() const noexcept { return options_.fuse && !checkpoint_; }
   void tick(World& world, Executor* executor, bool within) const;
 

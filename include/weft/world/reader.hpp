@@ -3,9 +3,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
+#include "weft/base/value.hpp"
 #include "weft/world/head.hpp"
 
 namespace weft {
@@ -22,6 +26,12 @@ template <class Function>
 struct Passes;
 template <class... Terms>
 struct Selection;
+
+std::vector<ConstValue> components_of(const State& state, Entity entity);
+/// The store of the entity's component with this name. Fails if there is none, or more than one.
+const Store& find_by_name(const State& state, Entity entity, std::string_view name);
+ConstValue read_value(const State& state, const Store& store, Entity entity) noexcept;
+std::string describe(const State& state, Entity entity);
 
 /// The reading members of `World` and `Snapshot`. Any number of threads may call them at once.
 template <class Derived>
@@ -113,6 +123,27 @@ class Reader {
     const Store* store = self().template store<E>();
     if (store == nullptr) return {};
     return {store->last_events.as<const E>(), store->last_events.size};
+  }
+
+  /// All the entity's components, ordered by name. None if it is not alive.
+  [[nodiscard]] std::vector<ConstValue> components(Entity entity) const {
+    return components_of(state(), entity);
+  }
+
+  /// By its `Type::name`. Throws if the entity is dead or lacks it.
+  [[nodiscard]] ConstValue component(Entity entity, std::string_view name) const {
+    return read_value(state(), find_by_name(state(), entity, name), entity);
+  }
+
+  /// The entity's id and its components' values, a line each.
+  [[nodiscard]] std::string describe(Entity entity) const {
+    return detail::describe(state(), entity);
+  }
+
+  /// The same, and for each system whether it matches the entity, or why not.
+  template <class Schedule>
+  [[nodiscard]] std::string describe(Entity entity, const Schedule& schedule) const {
+    return describe(entity) + schedule.explain_matches(state(), entity);
   }
 
   [[nodiscard]] std::uint64_t tick_count() const noexcept { return state().tick; }

@@ -133,6 +133,9 @@ class World : public detail::Reader<World> {
     return *found;
   }
 
+  /// Write access by name. `component` only reads.
+  [[nodiscard]] Value edit(Entity entity, std::string_view name);
+
   /// One pass over every match of the function's signature, on this thread.
   template <class Function>
   void each(Function&& function) {
