@@ -74,8 +74,11 @@ Verdict judge(const Result& result, const Target& target) {
     return {format_figure(rival / own) + "x as fast as " + target.rival, "at least " + bound + "x",
             rival / own >= target.bound};
   }
-  return {format_figure(own / rival) + "x the time of " + target.rival, "at most " + bound + "x",
-          own / rival <= target.bound};
+  const std::string ratio = format_figure(own / rival) + "x the time of " + target.rival;
+  if (target.kind == Target::Kind::ratio) {
+    return {ratio, "none"};
+  }
+  return {ratio, "at most " + bound + "x", own / rival <= target.bound};
 }
 
 constexpr std::size_t column_count = 8;
@@ -134,7 +137,7 @@ void print_summary(std::ostream& out, std::span<const Result> results) {
     for (const Target& target : result.row.targets) {
       const Verdict verdict = judge(result, target);
       const bool valid = result.checksums_agree();
-      const bool bounded = target.kind != Target::Kind::rate;
+      const bool bounded = target.bounded();
       const char* word = !bounded ? "" : verdict.met ? "met" : "short";
       lines.push_back({line[0], line[1], line[2], line[3], line[4], verdict.ratio, verdict.target,
                        valid ? word : "MISMATCH"});

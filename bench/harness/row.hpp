@@ -29,7 +29,7 @@ struct Side {
 
 /// A bound on Weft's figure. Lower figures are better in every row.
 struct Target {
-  enum class Kind : std::uint8_t { speedup, cost, limit, rate };
+  enum class Kind : std::uint8_t { speedup, cost, limit, rate, ratio };
 
   Kind kind = Kind::limit;
   double bound = 0;
@@ -43,6 +43,10 @@ struct Target {
   static Target limit(double figure) { return {Kind::limit, figure, {}}; }
   /// No bound: two figures in nanoseconds are reported as so many a second.
   static Target rate(const char* beside) { return {Kind::rate, 0, beside}; }
+  /// No bound: Weft's figure is reported as a multiple of the rival's.
+  static Target ratio(const char* to) { return {Kind::ratio, 0, to}; }
+
+  [[nodiscard]] bool bounded() const { return kind != Kind::rate && kind != Kind::ratio; }
 };
 
 struct Unit {

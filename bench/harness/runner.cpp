@@ -40,7 +40,12 @@ void run_gauged(benchmark::State& state, Trial* trial) {
 
 void register_side(const std::string& name, const Row& row, Trial* trial) {
   const auto add = [&](void (*run)(benchmark::State&, Trial*)) {
-    return benchmark::RegisterBenchmark(name.c_str(), run, trial)
+    const auto repetition = [=](benchmark::State& state) {
+      trial->enter();
+      run(state, trial);
+      trial->leave();
+    };
+    return benchmark::RegisterBenchmark(name.c_str(), repetition)
         ->Iterations(row.steps)
         ->Repetitions(row.repetitions);
   };

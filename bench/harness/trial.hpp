@@ -13,6 +13,10 @@ class Trial {
   Trial& operator=(const Trial&) = delete;
   virtual ~Trial() = default;
 
+  /// Around each repetition, outside the measurement. No other side runs between the two.
+  virtual void enter() {}
+  virtual void leave() {}
+
   /// Runs before each step of a `Method::staged` row, outside the measurement.
   virtual void prepare() {}
 
