@@ -7,8 +7,10 @@
 #include <utility>
 
 #include "external/external.hpp"
+#include "row_parts.hpp"
 #include "sides/arrays_side.hpp"
 #include "sides/entt_side.hpp"
+#include "sides/memory_warmth.hpp"
 #include "sides/weft_side.hpp"
 #include "workload.hpp"
 
@@ -17,18 +19,6 @@ namespace {
 
 using entt_side::Iteration;
 using weft_side::Plan;
-
-constexpr std::size_t million = 1'000'000;
-constexpr Unit microseconds{"us", 1e6};
-
-Unit nanoseconds_each(std::size_t entities) {
-  return {"ns/entity", 1e9 / static_cast<double>(entities)};
-}
-
-template <class Make, class... Arguments>
-Side side(const char* library, const char* form, Make make, Arguments... arguments) {
-  return {library, form, [=] { return make(arguments...); }};
-}
 
 Row move_row(std::string name, std::size_t count, int steps) {
   return {.name = std::move(name),
@@ -89,21 +79,30 @@ void add_pass_rows(std::vector<Row>& rows) {
                            {Target::speedup(1.4, arrays_library)}));
 }
 
+void add_spawn_rows(std::vector<Row>& rows, const std::string& name, const Side& weft,
+                    const Side& entt, double speedup) {
+  const auto add = [&](std::string full_name, TrialPointer (*wrap)(TrialPointer), Target target) {
+    const auto wrapped = [=](const Side& plain) {
+      return Side{plain.library, plain.form, [=] { return wrap(plain.make()); }};
+    };
+    rows.push_back({.name = std::move(full_name),
+                    .unit = nanoseconds_each(million),
+                    .method = Method::staged,
+                    .steps = 2,
+                    .sides = {wrapped(weft), wrapped(entt)},
+                    .targets = {std::move(target)}});
+  };
+  add(name, on_warm_memory, Target::speedup(speedup, entt_library));
+  add(name + "-cold", on_cold_memory, Target::ratio(entt_library));
+}
+
 void add_entity_rows(std::vector<Row>& rows) {
-  rows.push_back({.name = "spawn/single",
-                  .unit = nanoseconds_each(million),
-                  .method = Method::staged,
-                  .steps = 2,
-                  .sides = {side(weft_library, "spawn", weft_side::spawn_singly, million),
-                            side(entt_library, "emplace", entt_side::spawn_singly, million)},
-                  .targets = {Target::speedup(2.5, entt_library)}});
-  rows.push_back({.name = "spawn/many",
-                  .unit = nanoseconds_each(million),
-                  .method = Method::staged,
-                  .steps = 2,
-                  .sides = {side(weft_library, "spawn_many", weft_side::spawn_in_bulk, million),
-                            side(entt_library, "insert", entt_side::spawn_in_bulk, million)},
-                  .targets = {Target::speedup(10, entt_library)}});
+  add_spawn_rows(rows, "spawn/single",
+                 side(weft_library, "spawn", weft_side::spawn_singly, million),
+                 side(entt_library, "emplace", entt_side::spawn_singly, million), 2.5);
+  add_spawn_rows(rows, "spawn/many",
+                 side(weft_library, "spawn_many", weft_side::spawn_in_bulk, million),
+                 side(entt_library, "insert", entt_side::spawn_in_bulk, million), 10);
   rows.push_back({.name = "destroy/random",
                   .unit = nanoseconds_each(million - survivor_count),
                   .method = Method::staged,
