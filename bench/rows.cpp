@@ -12,6 +12,7 @@
 #include "sides/entt_side.hpp"
 #include "sides/memory_warmth.hpp"
 #include "sides/weft_side.hpp"
+#include "transaction_rows.hpp"
 #include "workload.hpp"
 
 namespace bench {
@@ -232,6 +233,7 @@ std::vector<Row> all_rows() {
   add_pass_rows(rows);
   add_entity_rows(rows);
   add_snapshot_rows(rows);
+  add_transaction_rows(rows);
   add_system_rows(rows);
   add_external_rows(rows);
   return rows;

@@ -26,6 +26,9 @@ struct Damage {
 struct Age {
   float seconds = 0;
 };
+struct Trail {
+  std::vector<std::uint32_t> marks;
+};
 
 /// In the fragmented world, entity `i` has `Tag<Bit>` for each bit set in `i`.
 template <std::size_t Bit>
@@ -53,6 +56,9 @@ constexpr Velocity velocity_of(std::size_t i) {
 }
 constexpr Health health_of(std::size_t i) { return {1 + low_bits(i, 6), 100}; }
 constexpr Damage damage_of(std::size_t i) { return {low_bits(i, 3), low_bits(i >> 3U, 2)}; }
+inline Trail trail_of(std::size_t i) {
+  return {std::vector<std::uint32_t>(8, static_cast<std::uint32_t>(i))};
+}
 
 /// The indices below `count` in one fixed random order.
 std::vector<std::size_t> shuffled_indices(std::size_t count);
