@@ -9,15 +9,12 @@
 #include <string>
 #include <thread>
 
-#include "history.hpp"
+#include "simulation_thread.hpp"
 
 namespace swarm {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-constexpr std::uint64_t ticks_a_second = 60;
-constexpr std::uint64_t ticks_rewound_a_frame = 3;
 
 std::string seconds_of(std::uint64_t ticks) {
   std::ostringstream text;
@@ -25,25 +22,12 @@ std::string seconds_of(std::uint64_t ticks) {
   return text.str();
 }
 
-std::string title_of(Simulation& simulation, const History& history, const char* activity) {
+std::string title_of(const Simulation& simulation, const char* activity) {
   std::ostringstream title;
-  title << "weft-swarm | tick " << simulation.world().tick_count() << " | " << std::fixed
+  title << "weft-swarm | tick " << simulation.tick_count() << " | " << std::fixed
         << std::setprecision(1) << simulation.milliseconds_a_tick() << " ms a tick | " << activity
-        << " | hold R to rewind " << seconds_of(history.ticks_held());
+        << " | hold R to rewind " << seconds_of(simulation.ticks_held());
   return title.str();
-}
-
-void describe_rewinding(const History& history, const Options& options) {
-  if (history.capacity() == 0) {
-    std::cout << "rewinding is off: one snapshot may need more than --history "
-              << options.history_mebibytes << " MiB\n";
-  } else {
-    std::cout << "hold R to rewind up to "
-              << seconds_of(history.capacity() * History::ticks_between_snapshots) << " ("
-              << history.capacity() << " snapshots, at most " << options.history_mebibytes
-              << " MiB)\n";
-  }
-  std::cout << "Space pauses, Escape quits\n" << std::flush;
 }
 
 }  // namespace
@@ -64,31 +48,30 @@ void run_headless(Simulation& simulation, std::uint64_t ticks) {
 }
 
 void run_in_window(Simulation& simulation, Window& window, const Options& options) {
-  constexpr auto frame_time = std::chrono::nanoseconds(std::chrono::seconds(1)) / ticks_a_second;
-  History history(simulation, std::uint64_t{options.history_mebibytes} << 20U);
-  describe_rewinding(history, options);
+  if (options.history_mebibytes != 0) {
+    simulation.keep_history(options.history_mebibytes << 20U);
+    std::cout << "hold R to rewind; ";
+  }
+  std::cout << "Space pauses, Escape quits\n" << std::flush;
 
   Canvas canvas;
   bool paused = false;
-  while (!options.ticks || simulation.world().tick_count() < *options.ticks) {
-    const auto frame_end = Clock::now() + frame_time;
+  SimulationThread thread(simulation, options.ticks);
+  while (!thread.finished()) {
+    const auto frame_end = Clock::now() + tick_time;
     const Input input = window.poll();
     if (input.quit) {
-      return;
+      break;
     }
     paused = paused != input.toggle_pause;
-    const char* activity = "paused";
-    if (input.rewind) {
-      history.rewind(ticks_rewound_a_frame);
-      activity = "rewinding";
-    } else if (!paused) {
-      history.advance();
-      activity = "running";
-    }
+    thread.set_paused(paused);
+    thread.set_rewinding(input.rewind);
     simulation.draw(canvas);
-    window.show(canvas, title_of(simulation, history, activity));
+    const char* activity = input.rewind ? "rewinding" : paused ? "paused" : "running";
+    window.show(canvas, title_of(simulation, activity));
     std::this_thread::sleep_until(frame_end);
   }
+  thread.stop();
 }
 
 }  // namespace swarm

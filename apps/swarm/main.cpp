@@ -28,9 +28,9 @@ std::unique_ptr<Window> open_window() {
 double mebibytes(std::size_t bytes) { return static_cast<double>(bytes) / (1024 * 1024); }
 
 void print_summary(Simulation& simulation) {
-  const weft::Stats stats = simulation.world().stats();
-  std::cout << std::fixed << std::setprecision(3) << "ticks " << simulation.world().tick_count()
-            << ", " << simulation.milliseconds_a_tick() << " ms a tick\n"
+  const weft::Stats stats = simulation.world().begin<>().stats();
+  std::cout << std::fixed << std::setprecision(3) << "ticks " << simulation.tick_count() << ", "
+            << simulation.milliseconds_a_tick() << " ms a tick\n"
             << std::setprecision(1) << "memory " << mebibytes(stats.bytes_used) << " MiB used, "
             << mebibytes(stats.bytes_reserved) << " MiB reserved\n"
             << "state " << std::hex << std::setfill('0') << std::setw(16) << simulation.digest()

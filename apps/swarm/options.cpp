@@ -72,7 +72,7 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
       ->capture_default_str();
   add_number("--seed", options.seed, 0, unlimited, "Decides the whole run")->capture_default_str();
   add_number("--history", options.history_mebibytes, 0, 1U << 20U,
-             "The most memory, in MiB, kept for rewinding")
+             "MiB for the world and its past together; 0 turns rewinding off")
       ->capture_default_str();
   app.add_option("--screenshot", options.screenshot, "Save a picture of the final world")
       ->type_name("FILE.png");

@@ -21,7 +21,8 @@ class Scene {
   /// Runs exactly one tick of a schedule.
   virtual void tick(weft::World& world, weft::Executor& executor) = 0;
 
-  virtual void draw(const weft::World& world, Canvas& canvas) = 0;
+  /// Paints the latest commit. Another thread may be in `tick` meanwhile.
+  virtual void draw(const weft::SharedWorld& world, Canvas& canvas) const = 0;
 
   /// Covers every entity's id and values, in the world's order.
   virtual std::uint64_t digest(const weft::World& world) = 0;

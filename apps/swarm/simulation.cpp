@@ -1,25 +1,73 @@
 #include "simulation.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "scenes/catalogue.hpp"
 
 namespace swarm {
+namespace {
 
-Simulation::Simulation(const Options& options)
-    : scene_(make_scene(options.scene)),
-      world_(weft::WorldOptions{.seed = options.seed}),
-      pool_(options.threads) {
-  scene_->populate(world_, options.entities, options.seed);
+weft::World populated(Scene& scene, const Options& options) {
+  weft::World world(weft::WorldOptions{.seed = options.seed});
+  scene.populate(world, options.entities, options.seed);
+  return world;
+}
+
+}  // namespace
+
+Simulation::Simulation(const Options& options) : Simulation(options, make_scene(options.scene)) {}
+
+Simulation::Simulation(const Options& options, std::unique_ptr<Scene> scene)
+    : scene_(std::move(scene)), world_(populated(*scene_, options)), pool_(options.threads) {}
+
+void Simulation::keep_history(std::size_t max_bytes) {
+  constexpr std::size_t most_frames = 240;
+  history_.emplace(most_frames, max_bytes);
+  ticks_held_ = 0;
 }
 
 void Simulation::tick() {
   const auto start = std::chrono::steady_clock::now();
-  scene_->tick(world_, pool_);
+  auto transaction = world_.begin<weft::FullAccess>();
+  advance(transaction.world());
+  count_ticks_held(transaction.world());
+  transaction.commit();
   time_in_ticks_ += std::chrono::steady_clock::now() - start;
-  ++ticks_run_;
+  milliseconds_a_tick_ = time_in_ticks_.count() / static_cast<double>(++ticks_run_);
 }
 
-double Simulation::milliseconds_a_tick() const {
-  return ticks_run_ == 0 ? 0 : time_in_ticks_.count() / static_cast<double>(ticks_run_);
+void Simulation::rewind(std::uint64_t ticks) {
+  ticks = std::min(ticks, ticks_held());
+  if (ticks == 0) {
+    return;
+  }
+  // One transaction, so that no reader sees the ticks between the frame and the target.
+  auto transaction = world_.begin<weft::FullAccess>();
+  weft::World& world = transaction.world();
+  const std::uint64_t target = world.tick_count() - ticks;
+  history_->rewind(world, target - target % ticks_between_frames);
+  while (world.tick_count() < target) {
+    advance(world);
+  }
+  count_ticks_held(world);
+}
+
+std::uint64_t Simulation::digest() {
+  return scene_->digest(world_.begin<weft::FullAccess>().world());
+}
+
+void Simulation::advance(weft::World& world) {
+  if (history_ && world.tick_count() % ticks_between_frames == 0) {
+    history_->record(world);
+  }
+  scene_->tick(world, pool_);
+}
+
+void Simulation::count_ticks_held(const weft::World& world) {
+  if (history_ && !history_->empty()) {
+    ticks_held_ = world.tick_count() - history_->first_tick();
+  }
 }
 
 }  // namespace swarm

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <weft/weft.hpp>
 
 #include "options.hpp"
@@ -10,26 +13,44 @@
 
 namespace swarm {
 
-/// A scene, its world and the threads that run it.
+/// A scene, its world, its past and the threads that run it. One thread at a time may call the
+/// members that are not const; any other may call the const ones meanwhile, and never waits.
 class Simulation {
  public:
   explicit Simulation(const Options& options);
+  Simulation(const Options& options, std::unique_ptr<Scene> scene);
+
+  /// Lets later ticks be rewound. `max_bytes` covers the world and its past together.
+  void keep_history(std::size_t max_bytes);
 
   void tick();
-  void draw(Canvas& canvas) { scene_->draw(world_, canvas); }
-  std::uint64_t digest() { return scene_->digest(world_); }
+  /// Goes back by `ticks`, or as far as the history reaches.
+  void rewind(std::uint64_t ticks);
+  std::uint64_t digest();
 
-  weft::World& world() { return world_; }
-
+  void draw(Canvas& canvas) const { scene_->draw(world_, canvas); }
+  [[nodiscard]] const weft::SharedWorld& world() const { return world_; }
+  [[nodiscard]] std::uint64_t tick_count() const { return world_.begin<>().tick_count(); }
+  /// How far back `rewind` can go now.
+  [[nodiscard]] std::uint64_t ticks_held() const { return ticks_held_; }
   /// The mean over every call of `tick`, or zero before the first.
-  [[nodiscard]] double milliseconds_a_tick() const;
+  [[nodiscard]] double milliseconds_a_tick() const { return milliseconds_a_tick_; }
+
+  /// A frame costs nearly a whole world, so few are kept, and the ticks between them run again.
+  static constexpr std::uint64_t ticks_between_frames = 15;
 
  private:
+  void advance(weft::World& world);
+  void count_ticks_held(const weft::World& world);
+
   std::unique_ptr<Scene> scene_;
-  weft::World world_;
+  weft::SharedWorld world_;
+  std::optional<weft::History> history_;
   weft::ThreadPool pool_;
   std::chrono::duration<double, std::milli> time_in_ticks_{};
   std::uint64_t ticks_run_ = 0;
+  std::atomic<std::uint64_t> ticks_held_ = 0;
+  std::atomic<double> milliseconds_a_tick_ = 0;
 };
 
 }  // namespace swarm

@@ -17,9 +17,13 @@ T* require(T* created) {
   return created;
 }
 
-/// SDL falls back on these when it finds no screen.
+/// SDL falls back on these when it finds no screen. Its dummy driver counts as one if asked for.
 bool shows_nothing(std::string_view driver) {
-  return driver == "offscreen" || driver == "dummy" || driver == "evdev";
+  if (driver == "dummy") {
+    const char* asked = SDL_getenv("SDL_VIDEODRIVER");
+    return asked == nullptr || driver != asked;
+  }
+  return driver == "offscreen" || driver == "evdev";
 }
 
 /// Asked first, because SDL's own search makes the Wayland library print an error.

@@ -13,7 +13,11 @@ class Flock final : public Scene {
   }
 
   void tick(weft::World& world, weft::Executor& executor) override { flock::tick(world, executor); }
-  void draw(const weft::World& world, Canvas& canvas) override { paint(world, canvas); }
+
+  void draw(const weft::SharedWorld& world, Canvas& canvas) const override {
+    paint(world.begin<Visible>(), canvas);
+  }
+
   std::uint64_t digest(const weft::World& world) override { return flock::digest(world); }
 };
 

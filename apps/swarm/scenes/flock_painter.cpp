@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scenes/flock_components.hpp"
-
 namespace swarm::flock {
 namespace {
 
@@ -29,7 +27,7 @@ void streak(Canvas& canvas, Vector head, Vector heading, int pixels, Colour colo
 
 }  // namespace
 
-void paint(const weft::World& world, Canvas& canvas) {
+void paint(weft::Access<Visible> world, Canvas& canvas) {
   const float zoom = Canvas::width / world.resource<Habitat>().width;
   const int length = std::clamp(static_cast<int>(1.7F * zoom), 1, 24);
   world.each([&](const Position& p, const Velocity& v, weft::With<Bird> /*birds*/) {

@@ -1,5 +1,7 @@
 #include "scenes/particle_painter.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 namespace swarm::particles {
@@ -21,6 +23,18 @@ std::array<Colour, 3> colours_of(std::uint32_t fountain) {
   return {{{0.1F, 0.25F, 1}, {0.26F, 0.04F, 1}, {0.7F, 0.04F, 0.6F}}};
 }
 
+/// Through a camera that stands back from the ring and looks a little down.
+void splat(Canvas& canvas, const Position& position, Light light) {
+  const auto [x, y, z] = position;
+  constexpr float pitch_sine = 0.2F;
+  constexpr float pitch_cosine = 0.98F;
+  constexpr float distance = 84;
+  constexpr float focal_length = 1.22F * Canvas::width;
+  const float scale = focal_length / (distance + z * pitch_cosine - y * pitch_sine);
+  canvas.splat(0.5F * Canvas::width + x * scale,
+               0.77F * Canvas::height - (y * pitch_cosine + z * pitch_sine) * scale, light);
+}
+
 }  // namespace
 
 Painter::Painter() {
@@ -35,6 +49,20 @@ Painter::Painter() {
       palettes_[fountain][shade] = Light(blend(hue, {1, 1, 1}, heat) * fade);
     }
   }
+}
+
+void Painter::paint(weft::Access<Visible> world, Canvas& canvas) const {
+  world.each(
+      [&](const Position& position, const Age& age, const Origin& origin, const Health* health) {
+        const auto shade = static_cast<std::size_t>(age.seconds / origin.lifetime * shade_count);
+        Light light = palettes_[origin.fountain][std::min(shade, shade_count - 1)];
+        if (health != nullptr && health->hp * 8 > health->max * 7) {
+          light = light.times(3);
+        }
+        splat(canvas, position, light);
+      });
+  // Fewer sparks shine brighter, so that any number makes a picture.
+  canvas.develop(0.4F * std::pow(1e6F / static_cast<float>(world.size()), 0.8F));
 }
 
 }  // namespace swarm::particles

@@ -27,13 +27,8 @@ class Particles final : public Scene {
     schedule_.run(world, executor);
   }
 
-  void draw(const weft::World& world, Canvas& canvas) override {
-    world.each(
-        [&](const Position& position, const Age& age, const Origin& origin, const Health* health) {
-          painter_.paint(canvas, position, age, origin, health);
-        });
-    // Fewer sparks shine brighter, so that any number makes a picture.
-    canvas.develop(0.4F * std::pow(1e6F / static_cast<float>(world.size()), 0.8F));
+  void draw(const weft::SharedWorld& world, Canvas& canvas) const override {
+    painter_.paint(world.begin<Visible>(), canvas);
   }
 
   std::uint64_t digest(const weft::World& world) override {
