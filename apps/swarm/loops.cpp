@@ -35,13 +35,12 @@ std::string title_of(const Simulation& simulation, const char* activity) {
 void run_headless(Simulation& simulation, std::uint64_t ticks) {
   const bool on_terminal = isatty(STDERR_FILENO) != 0;
   Clock::time_point next_report = Clock::now();
-  for (std::uint64_t tick = 0; tick < ticks; ++tick) {
+  simulation.run(ticks, [&](std::uint64_t tick) {
     if (on_terminal && Clock::now() >= next_report) {
       std::cerr << "\rtick " << tick << " of " << ticks;
       next_report = Clock::now() + std::chrono::milliseconds(100);
     }
-    simulation.tick();
-  }
+  });
   if (on_terminal) {
     std::cerr << "\r\033[K";
   }

@@ -27,14 +27,22 @@ void Simulation::keep_history(std::size_t max_bytes) {
   ticks_held_ = 0;
 }
 
-void Simulation::tick() {
+void Simulation::run(std::uint64_t ticks, const std::function<void(std::uint64_t)>& report) {
   const auto start = std::chrono::steady_clock::now();
   auto transaction = world_.begin<weft::FullAccess>();
-  advance(transaction.world());
+  for (std::uint64_t done = 0; done < ticks; ++done) {
+    if (report) {
+      report(done);
+    }
+    advance(transaction.world());
+  }
   count_ticks_held(transaction.world());
   transaction.commit();
   time_in_ticks_ += std::chrono::steady_clock::now() - start;
-  milliseconds_a_tick_ = time_in_ticks_.count() / static_cast<double>(++ticks_run_);
+  ticks_run_ += ticks;
+  if (ticks_run_ != 0) {
+    milliseconds_a_tick_ = time_in_ticks_.count() / static_cast<double>(ticks_run_);
+  }
 }
 
 void Simulation::rewind(std::uint64_t ticks) {

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <weft/weft.hpp>
@@ -23,7 +24,10 @@ class Simulation {
   /// Lets later ticks be rewound. `max_bytes` covers the world and its past together.
   void keep_history(std::size_t max_bytes);
 
-  void tick();
+  void tick() { run(1); }
+  /// As one transaction, so a page is copied once rather than at every tick. `report` is told
+  /// before each tick how many are done.
+  void run(std::uint64_t ticks, const std::function<void(std::uint64_t)>& report = {});
   /// Goes back by `ticks`, or as far as the history reaches.
   void rewind(std::uint64_t ticks);
   std::uint64_t digest();
@@ -33,7 +37,7 @@ class Simulation {
   [[nodiscard]] std::uint64_t tick_count() const { return world_.begin<>().tick_count(); }
   /// How far back `rewind` can go now.
   [[nodiscard]] std::uint64_t ticks_held() const { return ticks_held_; }
-  /// The mean over every call of `tick`, or zero before the first.
+  /// The mean over the ticks of `tick` and `run`, or zero before the first.
   [[nodiscard]] double milliseconds_a_tick() const { return milliseconds_a_tick_; }
 
   /// A frame costs nearly a whole world, so few are kept, and the ticks between them run again.
