@@ -3,6 +3,14 @@
 add_custom_target(weft_examples_test)
 
 weft_glob(sources *.cpp)
+find_package(SQLite3 QUIET)
+if(NOT WEFT_THREADS)
+  list(FILTER sources EXCLUDE REGEX "/(database|transactions)\\.cpp$")
+elseif(NOT SQLite3_FOUND)
+  weft_leave_out("the database example" "SQLite3")
+  list(FILTER sources EXCLUDE REGEX "/database\\.cpp$")
+endif()
+
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_executable(weft_example_${name} ${source})
@@ -19,9 +27,13 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
-# The two modules of modules.cpp are libraries of their own.
-foreach(name IN ITEMS garden weather)
+# Each module is a library of its own, which sees nothing but Weft.
+foreach(name IN ITEMS console garden weather)
   add_library(weft_example_modules_${name} STATIC modules/${name}.cpp)
   target_link_libraries(weft_example_modules_${name} PUBLIC weft::core PRIVATE weft_warnings)
-  target_link_libraries(weft_example_modules PRIVATE weft_example_modules_${name})
 endforeach()
+target_link_libraries(weft_example_modules PRIVATE
+  weft_example_modules_garden weft_example_modules_weather)
+if(TARGET weft_example_database)
+  target_link_libraries(weft_example_database PRIVATE weft_example_modules_console SQLite::SQLite3)
+endif()
