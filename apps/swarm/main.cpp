@@ -66,6 +66,7 @@ void run(const Options& options) {
 }  // namespace swarm
 
 int main(int argc, char** argv) {
+  const char* out_of_memory = "out of memory; try fewer --entities or a smaller --history";
   try {
     const std::variant<swarm::Options, int> parsed = swarm::parse_options(argc, argv);
     if (const int* status = std::get_if<int>(&parsed)) {
@@ -74,7 +75,10 @@ int main(int argc, char** argv) {
     swarm::run(std::get<swarm::Options>(parsed));
     return 0;
   } catch (const std::bad_alloc&) {
-    std::cerr << "weft-swarm: out of memory; try fewer --entities or a smaller --history\n";
+    std::cerr << "weft-swarm: " << out_of_memory << '\n';
+  } catch (const weft::Error& error) {
+    const bool memory = error.kind() == weft::ErrorKind::memory;
+    std::cerr << "weft-swarm: " << (memory ? out_of_memory : error.what()) << '\n';
   } catch (const std::exception& error) {
     std::cerr << "weft-swarm: " << error.what() << '\n';
   }

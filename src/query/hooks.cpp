@@ -14,14 +14,16 @@ class BoundHook final : public Hook {
         world_(world),
         info_(info),
         stores_(info.signature->size, world.pool),
-        pass_(
-            bind({&world.state, &world, Source::Mode::exclusive}, *info.signature, stores_.data())),
+        pass_{info.signature,
+              {&world.state, &world, Source::Mode::exclusive},
+              stores_.data(),
+              &world.retired},
         function_element_{info.function, world.pool} {
     kind = info.kind;
     options = chosen;
     equal = info.equal;
     of_system = info.system != nullptr;
-    pass_.retired = &world.retired;
+    find_stores(pass_);
     if (kind == HookKind::replace) replaced = stores_[1];
     if (info.owner != nullptr) owner = &world.store_for(*info.owner);
     if (owner != nullptr && !of_system) clauses.push_back({owner, Clause::Kind::required, true});
@@ -119,7 +121,7 @@ HookId add_hook(WorldHead& head, const HookInfo& info, void* function, HookOptio
   constexpr std::string_view calls[] = {"on_match", "on_unmatch", "on_replace"};
   // A declared hook comes with its type, which any call may be the first to name.
   WorldCore& world = info.owner != nullptr
-                         ? core_of(head)
+                         ? static_cast<WorldCore&>(head)
                          : admit_outside_passes(head, calls[static_cast<std::size_t>(info.kind)]);
   if (options.on_restore) check_writes_only_unversioned(info);
   Hooks& hooks = Hooks::of(world);
@@ -130,7 +132,9 @@ HookId add_hook(WorldHead& head, const HookInfo& info, void* function, HookOptio
   dispose.dismiss();
   if (info.kind == HookKind::match && options.existing && info.owner == nullptr) {
     Finally undo([&] { hooks.remove(id); });
-    hooks.greet(*hook);
+    const HookScope scope(world);
+    hooks.run_for_matches(*hook);
+    scope.settle();
     undo.dismiss();
   }
   return id;

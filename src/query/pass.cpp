@@ -73,12 +73,31 @@ Kernel choose(const Kernels& kernels, bool allow_wide) noexcept {
   return allow_wide && has_wide_vectors() ? kernels.wide : kernels.baseline;
 }
 
+void find_stores(const Pass& pass) {
+  const Signature& signature = *pass.signature;
+  Store** stores = pass.stores;
+  WorldCore* world = writable_world(pass);
+  for (const Term& term : signature.terms()) {
+    if (term.type == nullptr) {
+      *stores++ = nullptr;
+    } else {
+      *stores++ = world != nullptr ? &world->store_for(*term.type)
+                                   : find_store(*pass.source.state, *term.type);
+    }
+  }
+  if (world != nullptr && signature.has(Role::query)) {
+    for_each_distant(signature, [&](const Term& term) { world->store_for(*term.type); });
+  }
+}
+
 Pass bind(const Source& source, const Signature& signature, Store** stores) {
   if (source.mode != Source::Mode::exclusive && !signature.only_reads()) {
     fail(ErrorKind::misuse,
          "a query of a Snapshot or a const World can only read, so its function cannot take "
          "Commands& or write a resource");
   }
+  if (source.world != nullptr && (load_relaxed(source.world->gate) & gate_shared) != 0)
+    fail_outside_transaction();
   Pass pass{&signature, source, stores};
   if (source.mode == Source::Mode::exclusive && source.in_tasks && signature.only_reads()) {
     pass.source.mode = Source::Mode::shared;
@@ -91,18 +110,7 @@ Pass bind(const Source& source, const Signature& signature, Store** stores) {
            "each that may run on any thread; make its parameters const");
     }
   }
-  WorldCore* world = writable_world(pass);
-  for (const Term& term : signature.terms()) {
-    if (term.type == nullptr) {
-      *stores++ = nullptr;
-    } else {
-      *stores++ =
-          world != nullptr ? &world->store_for(*term.type) : find_store(*source.state, *term.type);
-    }
-  }
-  if (world != nullptr && signature.has(Role::query)) {
-    for_each_distant(signature, [&](const Term& term) { world->store_for(*term.type); });
-  }
+  find_stores(pass);
   pass.clock = source.state->clock;
   pass.since = source.since;
   return pass;

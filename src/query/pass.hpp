@@ -14,7 +14,11 @@ inline WorldCore* writable_world(const Pass& pass) noexcept {
                                                      : nullptr;
 }
 
-/// Finds the stores. A world that other threads may be reading is bound as shared.
+/// Fills `pass.stores`.
+void find_stores(const Pass& pass);
+
+/// Checks the source, and finds the stores. A world that other threads may be reading is bound as
+/// shared.
 Pass bind(const Source& source, const Signature& signature, Store** stores);
 
 /// Fails if a resource is missing, or an outer pass only reads what this one writes. Holds alone

@@ -52,8 +52,7 @@ void deliver(WorldCore& world, Step& step, bool within) {
     step.for_each_tape(term.slot, [&](const Tape& tape) {
       tape.for_each_run([&](std::byte* begin, const std::byte* end) {
         append_events(within ? store.input : store.events, *store.type, begin,
-                      count_in(begin, end, store.type->element));
-        if (within && term.type->combine != nullptr) store.own_input = 0;
+                      count_in(begin, end, store.type->element), !within);
       });
     });
     drop_values(step, term.slot, store.type->element);

@@ -19,14 +19,8 @@ struct TraceSpan {
   const std::string* name;
   std::int64_t start;
   std::int64_t end;
-  unsigned thread;
+  std::uint64_t thread;
 };
-
-unsigned thread_number() noexcept {
-  static std::atomic<unsigned> threads{0};
-  thread_local const unsigned number = ++threads;
-  return number;
-}
 
 void append_json_string(std::string& json, std::string_view text) {
   json += '"';

@@ -323,10 +323,7 @@ void run_tick(WorldCore& world, const Plan& plan, bool fuse, const TickRequest& 
     world.in_tick = false;
   });
   if (!request.within) {
-    for (Store* store : world.event_stores) {
-      store->events = std::exchange(store->input, {});
-      store->own_input = 0;
-    }
+    for (Store* store : world.event_stores) take_input(*store);
   }
   runner.run(request);
   if (request.within) return;

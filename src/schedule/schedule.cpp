@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "schedule/runner.hpp"
+#include "world/hooks.hpp"
 
 namespace weft {
 namespace detail {
@@ -73,18 +74,24 @@ void ScheduleBase::apply(World& world, std::span<const Entry> entries, Switch ch
            " is not in this schedule; add it first");
     }
     check_write(core, *entry.system->type, 0, true);
+    if (change == Switch::reset && entry.system->install_hooks != nullptr) {
+      admit_outside_passes(core, "reset of a system with hooks");
+    }
     core.store_for(*entry.system->type);
   }
   ++core.revision;
+  const HookScope scope(core);
   for (const Entry& entry : entries) {
     Store& store = core.store_for(*entry.system->type);
     if (change == Switch::reset) {
+      if (core.hooks != nullptr) core.hooks->run_for_members(store, HookKind::unmatch);
       store.system = {.disabled = store.system.disabled};
       if (entry.system->budget != 0) clear(store.row_stamps);
     } else {
       store.system.disabled = change == Switch::disable;
     }
   }
+  if ((core.gate & ~gate_retired) == 0) scope.settle();
 }
 
 }  // namespace detail

@@ -186,7 +186,9 @@ void Turn::open_in_full(const TickContext& tick, std::span<Turn* const> all) {
     if (has_hooks) {
       tick.world.state.clock = clock(tick, member_init) + 1;
       tick.world.running_system = system_.info->type;
-      tick.world.hooks->greet_for_system(store_);
+      const HookScope scope(tick.world);
+      tick.world.hooks->run_for_members(store_, HookKind::match);
+      scope.settle();
     }
   }
   const bool passes = ran_ && call(tick, member_start);

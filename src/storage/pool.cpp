@@ -216,16 +216,6 @@ void Pool::trim() noexcept {
   if (use_arenas_) free_spare_arenas();
 }
 
-std::size_t Pool::bytes_used() const noexcept {
-  const Lock lock(mutex_);
-  return used_;
-}
-
-std::size_t Pool::bytes_reserved() const noexcept {
-  const Lock lock(mutex_);
-  return reserved_;
-}
-
 void* Pool::do_allocate(std::size_t size, std::size_t alignment) {
   return take(std::bit_ceil(size), alignment);
 }

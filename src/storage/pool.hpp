@@ -38,8 +38,9 @@ class Pool final : public std::pmr::memory_resource {
   /// For a reader, which must not wait for the pool's lock.
   [[nodiscard]] std::pmr::memory_resource& upstream() const noexcept { return *upstream_; }
 
-  [[nodiscard]] std::size_t bytes_used() const noexcept;
-  [[nodiscard]] std::size_t bytes_reserved() const noexcept;
+  /// These take no lock either.
+  [[nodiscard]] std::size_t bytes_used() const noexcept { return used_; }
+  [[nodiscard]] std::size_t bytes_reserved() const noexcept { return reserved_; }
 
   template <class T, class... Arguments>
   T* make(Arguments&&... arguments) {
@@ -74,11 +75,11 @@ class Pool final : public std::pmr::memory_resource {
 
   std::pmr::memory_resource* upstream_;
   bool use_arenas_;
-  mutable Mutex mutex_;
+  Mutex mutex_;
   SizeClass* buckets_[bucket_count] = {};
   std::size_t classes_with_arenas_ = 0;
-  std::size_t used_ = 0;
-  std::size_t reserved_ = 0;
+  Tally used_;
+  Tally reserved_;
 };
 
 /// Allocates from `resource`, or gives null.

@@ -30,12 +30,14 @@ Hub::Hub(World& world, Profiler* profiler)
   Pieces pieces;
   full_.seal(pieces);
   versions_.publish(first, pieces);
+  core_.gate |= gate_shared;
 }
 
 Hub::~Hub() {
   if (!locks_.idle() || versions_.has_readers()) {
     abort_with("a SharedWorld was destroyed before its transactions had ended");
   }
+  core_.gate &= ~gate_shared;
   full_.refresh();
   dissolve();
 }

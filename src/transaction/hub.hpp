@@ -44,7 +44,7 @@ class Hub final : public Board, Sponsor {
   WorldCore& core_;
   World world_;
   std::optional<Recorder> recorder_;
-  Mutex mutex_;  ///< Held briefly, and never while a component's code runs.
+  Mutex mutex_;  ///< Held briefly, and never while a component or a hook runs.
   WriterLocks locks_;
   Versions versions_;
   Vector<Lane*> lanes_;

@@ -48,8 +48,6 @@ struct Waiter {
 
 namespace {
 
-thread_local const char this_thread = 0;
-
 bool conflict(const Claims& a, const Claims& b) noexcept {
   return a.full || b.full || std::ranges::any_of(a.writes, [&](const Claim& claim) {
            return has_claim(b.writes, claim);
@@ -74,7 +72,7 @@ bool covers(const Claims& held, const Claims& wanted) noexcept {
 
 void WriterLocks::check_thread() const {
   for (const LockRequest* other = first_; other != nullptr; other = other->next) {
-    if (other->thread != &this_thread) continue;
+    if (other->thread != thread_number()) continue;
     fail(
         ErrorKind::misuse,
         "this thread already has a transaction that writes to this SharedWorld, and a second could "
@@ -96,13 +94,13 @@ LockRequest*& WriterLocks::link_to(const LockRequest* request) noexcept {
 }
 
 void WriterLocks::grant(LockRequest& request, const Claims& claims) noexcept {
-  request = {&claims, &this_thread};
+  request = {&claims, thread_number()};
   link_to(nullptr) = &request;
 }
 
 void WriterLocks::wait_for(LockRequest& request, const Claims& claims, Mutex& mutex) noexcept {
   Waiter waiter;
-  LockRequest waiting{&claims, &this_thread, nullptr, &waiter};
+  LockRequest waiting{&claims, thread_number(), nullptr, &waiter};
   link_to(nullptr) = &waiting;
   waiter.wait(mutex);
   request = waiting;

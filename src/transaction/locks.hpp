@@ -12,7 +12,7 @@ bool has_claim(std::span<const Claim> claims, const Claim& wanted) noexcept;
 
 struct LockRequest {
   const Claims* claims = nullptr;
-  const void* thread = nullptr;
+  std::uint64_t thread = 0;
   LockRequest* next = nullptr;
   struct Waiter* waiter = nullptr;  ///< Null once it is granted.
 };

@@ -45,13 +45,12 @@ void end_writing(const Grant& grant, bool committing) noexcept {
 
 void check_hooked_set(const Grant& grant, Entity entity, const TypeInfo& type, bool full) {
   if (!full) {
-    fail(
-        ErrorKind::misuse, "set of ", type,
-        " would run its on_replace hook; add FullAccess to the transaction's permissions, or write "
-        "through get, which runs no hook");
+    fail(ErrorKind::misuse, "set of ", type,
+         " would run its on_replace hook; call it through a transaction or an Access with "
+         "FullAccess, or write through get, which runs no hook");
   }
   if (find_stored(*grant.state, find_store(*grant.state, type), entity) == nullptr) {
-    fail_absent(*grant.state, entity, type);
+    fail_absent(*grant.state, entity, type, Asked::set);
   }
 }
 

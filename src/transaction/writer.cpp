@@ -67,6 +67,7 @@ void FullWriter::refresh() noexcept {
 }
 
 WorldCore& FullWriter::open() {
+  hub.core().gate &= ~gate_shared;
   refresh();
   reserve_pieces(hub.lanes().size() + 1);
   hub.core().graveyard = &graveyard_;
@@ -109,8 +110,11 @@ void FullWriter::tidy(bool committed, std::uint64_t /*serial*/) noexcept {
     // At once, or they would keep the values of destroyed entities alive.
     lane->replicas.catch_up(lane->home.values, true);
   }
+  if (world.outcome)
+    *std::exchange(world.outcome, {}) = committed ? Outcome::committed : Outcome::aborted;
   world.graveyard = nullptr;
   graveyard_.commit();
+  world.gate |= gate_shared;
 }
 
 }  // namespace weft::detail

@@ -143,9 +143,10 @@ bool remove_resource(WorldHead& world, const TypeInfo& type) {
   return true;
 }
 
-void append_events(List& list, const TypeRecord& type, std::byte* events, std::size_t count) {
+void append_events(List& list, const TypeRecord& type, std::byte* events, std::size_t count,
+                   bool folding) {
   const Element& element = type.element;
-  const auto combine = type.info.combine;
+  const auto combine = folding ? type.info.combine : nullptr;
   reserve(list, element, combine != nullptr ? 1 : list.size + count);
   for (std::size_t i = 0; i < count; ++i, events += element.size) {
     if (combine != nullptr && list.size != 0) {
@@ -157,32 +158,37 @@ void append_events(List& list, const TypeRecord& type, std::byte* events, std::s
   }
 }
 
+void take_input(Store& store) {
+  List input = std::exchange(store.input, {});
+  store.own_input = 0;
+  if (store.type->info.combine == nullptr || input.size < 2) {
+    store.events = input;
+    return;
+  }
+  const Finally drop([&] { clear(input); });
+  reserve(input, store.type->element, input.size);
+  append_events(store.events, *store.type, input.page, input.size, true);
+}
+
 void emit(WorldHead& world, const TypeInfo& type, void* event) {
   WorldCore& core = core_of(world);
   check_write(core, type, 0, true);
   check_shareable(core, type);
   Store& store = core.store_for(type);
   core.note_events(store);
-  // `combine` consumes the earlier input, so it works on a copy in case it throws.
-  List before;
-  if (type.combine != nullptr && type.copyable && !store.type->element.trivial()) {
-    void_marks(store.input);
-    retain(before = store.input);
-  }
-  Finally undo([&] {
-    if (before.page != nullptr) std::swap(before, store.input);
-    clear(before);
-  });
-  append_events(store.input, *store.type, static_cast<std::byte*>(event), 1);
-  undo.dismiss();
-  clear(before);
-  if (type.combine != nullptr) store.own_input = 0;
+  append_events(store.input, *store.type, static_cast<std::byte*>(event), 1, false);
 }
 
-void fail_absent(const State& state, Entity entity, const TypeInfo& type) {
-  fail(ErrorKind::absent, "cannot get ", type, ": ", entity,
-       find_slot(state, entity) == nullptr ? " is not alive" : " does not have it",
-       "; use find, which gives null, where that is expected");
+void fail_absent(const State& state, Entity entity, const TypeInfo& type, Asked asked) {
+  const bool dead = find_slot(state, entity) == nullptr;
+  if (asked == Asked::previous) {
+    fail(ErrorKind::absent, "there is no previous ", type, ": ", entity,
+         dead ? " was not alive" : " did not have it", " as the transaction began; ask had first");
+  }
+  fail(ErrorKind::absent, asked == Asked::get ? "cannot get " : "cannot set ", type, ": ", entity,
+       dead ? " is not alive" : " does not have it",
+       asked == Asked::get ? "; use find, which gives null, where that is expected"
+                           : "; ask has first, or use add");
 }
 
 void fail_no_resource(const TypeInfo& type) {

@@ -201,6 +201,12 @@ void fail_moved_from() {
   fail(ErrorKind::misuse, "this World was moved from; assign a World to it before changing it");
 }
 
+void fail_outside_transaction() {
+  fail(ErrorKind::misuse,
+       "this World belongs to a SharedWorld, and was used outside a transaction through an old "
+       "reference or Query; get those from the transaction that uses them");
+}
+
 Pool& require_pool(Pool* pool) {
   if (pool == nullptr) fail_moved_from();
   return *pool;
@@ -238,6 +244,7 @@ WorldCore& admit_between_ticks(WorldHead& head, std::string_view call) {
 
 void check_write(const WorldCore& world, const TypeInfo& type, std::uint32_t readers,
                  bool resource) {
+  if ((world.gate & gate_shared) != 0) fail_outside_transaction();
   if ((world.gate & gate_parallel) != 0) {
     fail_in(world, "write access to ", type,
             " through a captured World, in an each that may run on any thread; use Commands&, "

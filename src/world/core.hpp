@@ -30,6 +30,8 @@ class Graveyard;
 class Hooks;
 struct WorldCore;
 
+enum class Outcome : std::uint8_t { open, committed, aborted };
+
 /// The `SharedWorld` that a world works for.
 class Sponsor {
  public:
@@ -84,6 +86,8 @@ struct WorldCore : WorldHead {
   RetiredPages retired;
   std::uint64_t table_epoch = 1;  ///< Grows in `forget_tables`.
   std::uint64_t next_tape_serial = 1;
+  std::uint64_t restores = 0;
+  bool forked = false;
   bool in_tick = false;
   const TypeInfo* running_system = nullptr;
   Attachment* query_cache = nullptr;
@@ -98,6 +102,8 @@ struct WorldCore : WorldHead {
   Attachment* mailbox = nullptr;
   Sponsor* sponsor = nullptr;
   Graveyard* graveyard = nullptr;  ///< Set during a transaction.
+  /// For whoever must learn how the running transaction ends. Null unless someone has asked.
+  std::shared_ptr<Outcome> outcome;
 
  private:
   Store& make_store(const TypeRecord& type);
@@ -105,10 +111,12 @@ struct WorldCore : WorldHead {
 };
 
 [[noreturn]] void fail_moved_from();
+[[noreturn]] void fail_outside_transaction();
 
-/// Fails for a world that has been moved from.
+/// Fails for a world that has been moved from, or that only a transaction may use.
 inline WorldCore& core_of(WorldHead& head) {
   if ((load_relaxed(head.gate) & gate_moved) != 0) fail_moved_from();
+  if ((load_relaxed(head.gate) & gate_shared) != 0) fail_outside_transaction();
   return static_cast<WorldCore&>(head);
 }
 
@@ -170,7 +178,12 @@ void drop_commands(Tape& tape) noexcept;
 /// Applies the commands after the first `begun`, counting each as it begins, and leaves the tape.
 void resume_commands(WorldCore& world, const Tape& tape, std::size_t& begun);
 
-/// Moves events to the end of a list, or folds them into its one event.
-void append_events(List& list, const TypeRecord& type, std::byte* events, std::size_t count);
+/// Moves events to the end of a list. `folding`, those with a `combine` go into its one event.
+void append_events(List& list, const TypeRecord& type, std::byte* events, std::size_t count,
+                   bool folding);
+
+/// Makes the input the first events of a tick. It is folded only now, so that a `History` can tell
+/// what came from outside.
+void take_input(Store& store);
 
 }  // namespace weft::detail

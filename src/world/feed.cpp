@@ -20,8 +20,8 @@ void Feed::extend(std::size_t count, const Append& append) noexcept {
   const Lock lock(mutex_);
   bool wanted = false;
   for (FeedReader* reader : readers_) {
-    const std::uint64_t unread = first_ + log_.size() - reader->cursor;
-    reader->overflowed = reader->overflowed || count > reader->capacity - unread;
+    const std::uint64_t unread = first_ + log_.size() + count - reader->cursor;
+    reader->overflowed = reader->overflowed || unread > reader->capacity;
     wanted = wanted || !reader->overflowed;
   }
   if (wanted && !succeeds(append)) {
@@ -54,6 +54,13 @@ void Feed::record_overflow() noexcept {
 }
 
 void Feed::end_transaction(bool committed) noexcept {
+  if (std::exchange(any_missed_, false)) {
+    const Lock lock(mutex_);
+    for (FeedReader* reader : readers_) {
+      const std::size_t missed = std::exchange(reader->missed, 0);
+      if (committed) reader->cursor += missed;
+    }
+  }
   if (std::exchange(staged_overflow_, false) && committed) {
     overflow_readers();
   } else if (committed && !staged_.empty()) {
@@ -66,6 +73,8 @@ void Feed::subscribe(FeedReader& reader) {
   const Lock lock(mutex_);
   readers_.push_back(&reader);
   reader.cursor = first_ + log_.size();
+  reader.missed = staged_.size();
+  any_missed_ = !staged_.empty();
   reach_ = std::max(reach_.load(), reader.capacity);
 }
 
@@ -85,7 +94,7 @@ std::optional<Change> Feed::poll(FeedReader& reader) {
     reader.cursor = end;
     return Change{{}, Change::overflow};
   }
-  if (reader.cursor == end) return std::nullopt;
+  if (reader.cursor >= end) return std::nullopt;
   const Change change = log_[reader.cursor++ - first_];
   trim();
   return change;

@@ -19,6 +19,7 @@ struct FeedReader {
   std::shared_ptr<Feed> feed;
   std::uint64_t capacity = 0;
   std::uint64_t cursor = 0;
+  std::size_t missed = 0;   ///< Changes that the open transaction had made before it came.
   bool overflowed = false;  ///< It then holds on to nothing.
 };
 
@@ -53,6 +54,7 @@ class Feed {
 
   std::vector<Change> staged_;
   bool staged_overflow_ = false;
+  bool any_missed_ = false;
   std::atomic<std::uint64_t> reach_{0};  ///< The largest capacity among the readers.
 
   Mutex mutex_;

@@ -1,5 +1,7 @@
 #include "world/graveyard.hpp"
 
+#include <algorithm>
+
 #include "storage/sparse.hpp"
 
 namespace weft::detail {
@@ -17,6 +19,21 @@ void Graveyard::bury(Store& store, Entity entity) noexcept {
 
 void Graveyard::bury_resource(Store& store) noexcept {
   entries_.push_back({&store, {}, Kind::buried, std::exchange(store.resource, {})});
+}
+
+Vector<Graveyard::Reversal> Graveyard::reversals() const {
+  Vector<Reversal> found(entries_.get_allocator());
+  for (const Entry& entry : entries_) {
+    if (entry.entity)
+      found.push_back({entry.entity, entry.store, entry.kind == Kind::buried, found.size()});
+  }
+  // The first entry for a component tells whether it was there before.
+  const auto key = [](const Reversal& reversal) {
+    return std::pair(reversal.entity, reversal.store->type->id);
+  };
+  std::ranges::sort(found, {}, [&](const Reversal& one) { return std::pair(key(one), one.order); });
+  found.erase(std::ranges::unique(found, {}, key).begin(), found.end());
+  return found;
 }
 
 // One at a time, since a destructor may set a resource.

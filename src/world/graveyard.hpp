@@ -19,6 +19,16 @@ class Graveyard {
   /// Takes the resource, or notes that there is none.
   void bury_resource(Store& store) noexcept;
 
+  /// A component that `undo` will change, and whether it will then be there.
+  struct Reversal {
+    Entity entity;
+    const Store* store;
+    bool present;
+    std::size_t order;
+  };
+  /// Ordered by entity.
+  [[nodiscard]] Vector<Reversal> reversals() const;
+
   [[nodiscard]] bool empty() const noexcept { return entries_.empty(); }
   /// Destroys what was buried.
   void commit() noexcept;

@@ -8,6 +8,11 @@ using detail::List;
 using detail::Store;
 using detail::TypeRecord;
 
+History::Frame::Frame(const Frame& other)
+    : snapshot_(other.snapshot_), replacements_(other.replacements_) {
+  for (const Replacement& replacement : replacements_) detail::retain(replacement.events);
+}
+
 History::Frame::~Frame() {
   for (Replacement& replacement : replacements_) detail::clear(replacement.events);
 }
@@ -27,7 +32,7 @@ void History::Frame::append_copies(List& list, const TypeRecord& type, Events ev
   detail::reserve(copies, type.element, events.count);
   detail::copy_into(type.element, copies.page, events.first, events.count);
   detail::set_size(copies, static_cast<std::uint32_t>(events.count));
-  detail::append_events(list, type, copies.page, events.count);
+  detail::append_events(list, type, copies.page, events.count, false);
 }
 
 void History::Frame::replace_inputs(const TypeRecord& type, Events events) {
@@ -59,10 +64,6 @@ void History::Frame::give_inputs(detail::WorldCore& world) const {
     if (events.count == 0) return;
     Store& store = world.store_for(type);
     world.note_events(store);
-    // What was recorded has the last tick's own event folded into it already.
-    if (type.info.combine != nullptr && std::exchange(store.own_input, 0) != 0) {
-      detail::clear(store.input);
-    }
     append_copies(store.input, type, events);
   };
   for (const Replacement& replacement : replacements_) give(*replacement.type);

@@ -10,6 +10,7 @@ namespace weft {
 class History::Frame {
  public:
   explicit Frame(Snapshot snapshot) noexcept : snapshot_(std::move(snapshot)) {}
+  Frame(const Frame& other);
   Frame(Frame&& other) noexcept = default;
   Frame& operator=(Frame other) noexcept {
     std::swap(snapshot_, other.snapshot_);

@@ -189,17 +189,11 @@ void Hooks::run_for_matches(Hook& hook) {
   }
 }
 
-void Hooks::greet(Hook& hook) {
-  const HookScope scope(world_);
-  run_for_matches(hook);
-  scope.settle();
-}
-
-void Hooks::greet_for_system(const Store& system) {
+void Hooks::run_for_members(const Store& system, HookKind kind) {
   const auto found = std::ranges::find_if(ordered_, [&](const Hook* hook) {
-    return hook->owner == &system && hook->of_system && hook->kind == HookKind::match;
+    return hook->owner == &system && hook->of_system && hook->kind == kind;
   });
-  if (found != ordered_.end()) greet(**found);
+  if (found != ordered_.end()) run_for_matches(**found);
 }
 
 // With no memory for a list, since this cannot fail.
@@ -207,8 +201,10 @@ void Hooks::bid_farewell() noexcept {
   const HookScope scope(world_);
   for (auto next = ordered_.begin(); next != ordered_.end(); ++next) {
     Hook& hook = **next;
-    if (hook.kind != HookKind::unmatch || !hook.options.existing) continue;
-    run_for_matches(hook);
+    // Without `on_restore`, nothing has told a fork's hooks of what it began with.
+    const bool uninformed = world_.forked && hook.owner != nullptr && !hook.options.on_restore;
+    if (hook.kind != HookKind::unmatch || !hook.options.existing || uninformed) continue;
+    succeeds([&] { run_for_matches(hook); });
     next = std::ranges::find(ordered_, &hook);
   }
 }

@@ -84,9 +84,10 @@ class Hooks {
   bool remove(HookId id) noexcept;
   void remove_declared(const Store& owner, bool of_system) noexcept;
 
-  /// Runs `on_match` for the present matches of one hook, or of a system's.
-  void greet(Hook& hook);
-  void greet_for_system(const Store& system);
+  /// Runs a hook for its present matches, within a `HookScope`.
+  void run_for_matches(Hook& hook);
+  /// The same for a system's hook of this kind, if it has one.
+  void run_for_members(const Store& system, HookKind kind);
   /// For when the world is destroyed.
   void bid_farewell() noexcept;
 
@@ -109,7 +110,6 @@ class Hooks {
   friend class HookScope;
 
   void unlist(const Hook& hook) noexcept;
-  void run_for_matches(Hook& hook);
   void apply_commands_in_waves();
   void leave() noexcept;
 

@@ -112,6 +112,7 @@ bool exchange_store(WorldCore& world, Store& store, StoreData& incoming) noexcep
 }
 
 void exchange_state(WorldCore& world, Incoming& incoming) noexcept {
+  ++world.restores;
   bool caches_hold = same_tables(world.state, incoming.state);
   world.close();
   std::swap<StateData>(world.state, incoming.state);
@@ -136,7 +137,7 @@ void restore(WorldCore& world, const State& snapshot, Ids ids, bool aborting) {
   const bool observed = world.observed;
   if (observed) {
     incoming.link(links);
-    witness.before();
+    witness.before(aborting);
   }
   {
     const GateScope changing(world, gate_changing);

@@ -39,25 +39,52 @@ Vector<Entity> RestoreWitness::candidates(const Hook& hook) const {
   for (const Hook::Clause& clause : hook.clauses) {
     if (clause.store->type->versioned()) compare(clause.store);
   }
+  for (const Graveyard::Reversal& reversal : reversals_) found.push_back(reversal.entity);
   std::ranges::sort(found);
   found.erase(std::unique(found.begin(), found.end()), found.end());
   return found;
 }
 
-void RestoreWitness::before() {
+const Graveyard::Reversal* RestoreWitness::find_reversal(Entity entity,
+                                                         const Store& store) const noexcept {
+  for (const auto& reversal :
+       std::ranges::equal_range(reversals_, entity, {}, &Graveyard::Reversal::entity)) {
+    if (reversal.store == &store) return &reversal;
+  }
+  return nullptr;
+}
+
+bool RestoreWitness::will_match(const Hook& hook, Entity entity) const noexcept {
+  const bool alive_now = find_slot(world_.state, entity) != nullptr;
+  return hook.active(other_) && find_slot(other_, entity) != nullptr &&
+         hook.matches([&](const Store& store) {
+           if (const auto* reversal = find_reversal(entity, store)) return reversal->present;
+           // An unversioned value in the slot of an entity that is dead now is another entity's.
+           return (alive_now || store.type->versioned()) &&
+                  has_component(other_, store_at(other_, store.type->id), entity);
+         });
+}
+
+bool RestoreWitness::will_swap_value(const Hook& hook, Entity entity) const noexcept {
+  return std::ranges::any_of(hook.clauses, [&](const Hook::Clause& clause) {
+    return clause.kind == Hook::Clause::Kind::required &&
+           find_reversal(entity, *clause.store) != nullptr;
+  });
+}
+
+void RestoreWitness::before(bool aborting) {
   if (world_.hooks == nullptr) return;
   std::ranges::copy_if(world_.hooks->all(), std::back_inserter(hooks_), follows_restores);
+  if (aborting && world_.graveyard != nullptr) reversals_ = world_.graveyard->reversals();
   const GateScope restoring(world_, gate_restoring);
-  const auto matches_in = [](const State& state, const Hook& hook, Entity entity) {
-    return hook.active(state) && hook.matches(state, entity);
-  };
   Vector<Hooks::Due> departures(world_.pool);
   for (Hook* hook : hooks_) {
     if (hook->kind == HookKind::replace) continue;
     const bool arriving = hook->kind == HookKind::match;
     for (const Entity entity : candidates(*hook)) {
-      if (matches_in(other_, *hook, entity) == arriving &&
-          matches_in(world_.state, *hook, entity) != arriving) {
+      const bool now = hook->active(world_.state) && hook->matches(world_.state, entity);
+      const bool then = will_match(*hook, entity);
+      if ((arriving ? then : now) && (now != then || will_swap_value(*hook, entity))) {
         (arriving ? arrivals_ : departures).push_back({hook, entity, nullptr});
       }
     }

@@ -69,6 +69,7 @@ World detail::new_relative(Family& family) { return World(family); }
 
 World::World(const Snapshot& snapshot) : World(family_to_fork(snapshot)) {
   head_->state.max_entities = detail::state_of(snapshot).max_entities;
+  static_cast<WorldCore*>(head_)->forked = true;
   restore(snapshot);
 }
 

@@ -1,4 +1,4 @@
-// expect: weft: an each cannot take World& or Executor&
+// expect: weft: an each or a hook cannot take World& or Executor&
 #include <weft/weft.hpp>
 
 struct Position {

@@ -106,6 +106,33 @@ TEST(History, ReplaysCombinedEventsAndTypesThatAFrameNeverHad) {
   EXPECT_EQ(game.story(), "^9|^3|");
 }
 
+TEST(History, KeepsWhatATickEmitsApartFromTheInputThatItCombinesWith) {
+  struct Hum {
+    void start(World& world) const { world.emit(Push{1}); }
+  };
+  const Schedule<Narrate, Hum> schedule;
+  Game game;
+  for (int tick = 0; tick < 3; ++tick) {
+    if (tick == 2) game.world.emit(Push{100});
+    game.history.run(game.world, schedule);
+  }
+  game.history.replace_inputs<Push>(1, {Push{10}});
+  game.history.resimulate(game.world, schedule);
+  EXPECT_EQ(game.story(), "|^11|^101|");
+}
+
+TEST(History, KeepsThePresentIfAHookThrowsDuringUndo) {
+  World world;
+  History history(4);
+  const Entity entity = world.spawn(Push{});
+  history.record(world);
+  world.destroy(entity);
+  world.on_match([](With<Push>) { throw std::runtime_error("no"); }, {.on_restore = true});
+  EXPECT_THROW(history.undo(world), std::runtime_error);
+  EXPECT_TRUE(history.redo(world));
+  EXPECT_FALSE(world.alive(entity));
+}
+
 TEST(History, ARewoundWorldEitherReplaysOrBranches) {
   Game game;
   game.play({"a", "ping", "b", "c"});
@@ -172,6 +199,29 @@ TEST(History, UndoAndRedoNeverReissueAnId) {
   moved.record(world);
   EXPECT_NE(world.spawn(), made[2]);
   EXPECT_FALSE(moved.can_redo());
+}
+
+TEST(History, FollowsTheAbortOfATransaction) {
+  Game game;
+  game.play({"a", "b", "c"});
+  SharedWorld shared(std::move(game.world));
+  History& history = game.history;
+  const auto tick = [&](Access<FullAccess> full, const char* key) {
+    full.emit(Key{key});
+    history.run(full.world(), game.schedule);
+  };
+  EXPECT_THROW(tick(shared.begin<FullAccess>(), "boom"), std::runtime_error);
+  EXPECT_EQ(history.size(), 3U);
+  auto aborted = shared.begin<FullAccess>();
+  tick(aborted, "x");
+  history.rewind(aborted.world(), 1);
+  tick(aborted, "y");
+  EXPECT_EQ(history.size(), 2U);
+  aborted.abort();
+  tick(shared.begin<FullAccess>(), "d");
+  history.replace_inputs<Key>(0, {});
+  EXPECT_EQ(history.resimulate(shared.begin<FullAccess>().world(), game.schedule), 4U);
+  EXPECT_EQ(shared.snapshot().resource<Story>().text, story_of({"", "b", "c", "d"}));
 }
 
 struct Drift {

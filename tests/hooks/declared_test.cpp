@@ -87,6 +87,15 @@ TEST(TraitHooks, RunFirstAndByNameWhicheverTypeCameFirst) {
   EXPECT_EQ(Traits<Light>::put_out, put_out + 2);
 }
 
+TEST(TraitHooks, AForkBidsNoFarewellToWhatItNeverMet) {
+  World world;
+  world.set_resource(Log{});
+  world.spawn(Light{});
+  const int put_out = Traits<Light>::put_out;
+  EXPECT_EQ(World(world.snapshot()).count<Light>(), 1U);
+  EXPECT_EQ(Traits<Light>::put_out, put_out);
+}
+
 struct Physics {
   void init() { bodies = 0; }
   void each(With<Body>, Without<Asleep>) const {}
@@ -114,7 +123,7 @@ TEST(SystemHooks, FollowTheEntitiesOfTheSystemFromItsFirstRun) {
   schedule.enable<Physics>(fork);
   schedule.reset<Physics>(fork);
   fork.spawn(Body{});
-  EXPECT_EQ(bodies(fork), 2);
+  EXPECT_EQ(bodies(fork), 0);
   schedule.run(fork);
   EXPECT_EQ(bodies(fork), 3);
 

@@ -191,6 +191,16 @@ TEST(Watcher, ReportsEffects) {
   EXPECT_EQ(poll_all(watcher), (Changes{{target, modified}}));
 }
 
+TEST(Watcher, TakesATypeWhoseEqualityIsOnlyClaimed) {
+  struct Path : std::vector<std::pair<int, Health>> {};
+  World world;
+  const Snapshot before = world.snapshot();
+  const Entity entity = world.spawn(Path{});
+  Watcher watcher = world.watch<Path>();
+  world.restore(before);
+  EXPECT_EQ(poll_all(watcher), (Changes{{entity, removed}}));
+}
+
 struct Counted {
   static inline int comparisons = 0;
   bool operator==(const Counted& other) const {

@@ -180,11 +180,15 @@ struct Message {
   std::string text;
 };
 
-TEST(Input, ACombineThatThrowsLosesNothing) {
+TEST(Input, ACombineThatThrowsFailsTheTickAndSparesItsSnapshot) {
   World world;
   const Message first{std::string(40, 'a')};
   world.emit<Message>(first);
-  EXPECT_THROW(world.emit(Message{}), std::invalid_argument);
+  const Snapshot before = world.snapshot();
+  world.emit(Message{});
+  EXPECT_THROW(Schedule<Score>().run(world), std::invalid_argument);
+  world.validate();
+  world.restore(before);
   world.emit(Message{"b"});
   Schedule<Score>().run(world);
   ASSERT_EQ(world.last_events<Message>().size(), 1U);

@@ -45,6 +45,7 @@ class Progress : public testing::Test {
 
   void expect_readers_see(int bumps) const {
     const auto tx = shared.begin<Read<Left, Right>>();
+    EXPECT_EQ(tx.stats().entities, tx.size());
     EXPECT_EQ(total<Left>(tx), bumps);
     EXPECT_EQ(tx.get<Right>(entities[0]).value, bumps);
     EXPECT_EQ((tx.query<const Left&, const Right&>().count()), std::size_t{rows});

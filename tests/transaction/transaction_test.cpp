@@ -1,13 +1,11 @@
 #include <gtest/gtest.h>
 
-#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <thread>
 #include <tuple>
 #include <vector>
-#include <weft/profiler.hpp>
 #include <weft/weft.hpp>
 
 #include "support/expect_error.hpp"
@@ -18,7 +16,6 @@ namespace {
 
 using Health = HealthIn<Storage::table>;
 using Armor = ArmorIn<Storage::table>;
-using Handle = UnversionedTracked;
 struct Undefined;
 struct Late;
 
@@ -79,7 +76,11 @@ TEST(Transaction, AbortsOnRequestOrExceptionAndThenRefusesUse) {
   auto aborted = shared.begin<Write<Health>>();
   const Access<Read<Health>> narrowed = aborted;
   const auto query = aborted.query<Health&>();
-  aborted.set(entity, Health{2});
+  const Health two{2};
+  aborted.set(entity, two);
+  aborted.set<Health>(entity, two);
+  aborted.set<Health>(entity, {2});
+  EXPECT_EQ(health_of(narrowed, entity), 2);
   aborted.abort();
   expect_error([&] { aborted.commit(); }, "committed, aborted");
   expect_error([&] { health_of(narrowed, entity); }, "committed, aborted");
@@ -203,6 +204,15 @@ TEST(Transaction, NamesEachMisuse) {
   expect_error([&] { SharedWorld(std::move(full.world())); }, "in use");
 }
 
+TEST(Transaction, AWriterFromAThreadThatHasEndedCountsAgainstNoOther) {
+  SharedWorld shared;
+  std::optional<Transaction<Write<Health>>> handed;
+  std::thread([&] { handed.emplace(shared.begin<Write<Health>>()); }).join();
+  std::thread([&] { EXPECT_NO_THROW(shared.begin<Write<Late>>().set_resource(Late{1})); }).join();
+  handed.reset();
+  EXPECT_EQ(shared.snapshot().resource<Late>().value, 1);
+}
+
 TEST(Transaction, AReaderMayEndWithinItsOwnPass) {
   SharedWorld shared;
   spawn_in(shared, Tracked(1));
@@ -212,101 +222,6 @@ TEST(Transaction, AReaderMayEndWithinItsOwnPass) {
     shared.begin<FullAccess>().destroy_all<>();
     EXPECT_EQ(tracked.value(), 1);
   }
-}
-
-TEST(SharedWorld, RefusesAValueThatCannotBeCopiedOnItsWayIn) {
-  using Unique = std::unique_ptr<int>;
-  World world;
-  const Entity entity = world.spawn(Unique());
-  expect_error([&] { SharedWorld(std::move(world)); }, "unique_ptr", "unversioned");
-  world.remove<Unique>(entity);  // NOLINT(bugprone-use-after-move): a refused world stays
-  SharedWorld shared(std::move(world));
-  expect_error([&] { shared.begin<Write<Unique>>().set_resource(Unique()); }, "unique_ptr");
-  auto full = shared.begin<FullAccess>();
-  expect_error([&] { full.spawn(Unique()); }, "unique_ptr");
-  expect_error([&] { full.add(entity, Unique()); }, "unique_ptr");
-  expect_error([&] { full.emit(Unique()); }, "unique_ptr");
-  EXPECT_EQ(full.size(), 1U);
-}
-
-TEST(SharedWorld, UnversionedValuesAreDestroyedOnlyAtCommit) {
-  const Census census;
-  SharedWorld shared;
-  const Entities entities{spawn_in(shared, Handle(0)), spawn_in(shared, Handle(1)),
-                          spawn_in(shared, Handle(2)), spawn_in(shared, Health{})};
-  shared.begin<Write<Handle>>().emplace_resource<Handle>(3);
-  const Handle* address = shared.begin<Write<Handle>>().find<Handle>(entities[0]);
-  const auto change = [&](Access<FullAccess> full) {
-    full.get<Handle>(entities[0]).set(10);
-    full.destroy(entities[0]);
-    full.spawn(Handle(4));
-    full.remove<Handle>(entities[1]);
-    full.add(entities[2], Handle(5));
-    full.add(entities[3], Handle(6));
-    full.remove_resource<Handle>();
-    full.compact();
-    EXPECT_EQ(census.live(), 7);
-  };
-  auto aborted = shared.begin<FullAccess>();
-  change(aborted);
-  aborted.abort();
-  EXPECT_EQ(census.live(), 4);
-  auto writer = shared.begin<Write<Handle>>();
-  EXPECT_EQ(writer.find<Handle>(entities[0]), address);
-  EXPECT_EQ(address->value(), 10);
-  EXPECT_EQ(writer.get<Handle>(entities[2]).value(), 2);
-  EXPECT_FALSE(writer.has<Handle>(entities[3]));
-  writer.resource<Handle>().set(30);
-  writer.validate();
-  writer.abort();
-  EXPECT_EQ(shared.begin<FullAccess>().resource<Handle>().value(), 30);
-  change(shared.begin<FullAccess>());
-  EXPECT_EQ(census.live(), 3);
-}
-
-TEST(SharedWorld, WatchersHearOfCommitsAndRestoreHooksOfAborts) {
-  World world;
-  const Entity entity = world.spawn(Health{1});
-  Watcher earlier = world.watch<Health>();
-  int mirrored = 0;
-  constexpr HookOptions options{.existing = true, .on_restore = true};
-  world.on_match([&](const Health& health) { mirrored += health.value; }, options);
-  world.on_unmatch([&](const Health& health) { mirrored -= health.value; }, options);
-  std::optional<SharedWorld> shared(std::move(world));
-  Watcher later = shared->watch<Health>(1);
-  auto aborted = shared->begin<FullAccess>();
-  aborted.destroy(entity);
-  aborted.spawn(Health{20});
-  EXPECT_EQ(mirrored, 20);
-  aborted.abort();
-  EXPECT_EQ(mirrored, 1);
-  auto writer = shared->begin<Write<Health>>();
-  writer.get<Health>(entity);
-  writer.get<Health>(entity);
-  EXPECT_FALSE(earlier.poll());
-  writer.commit();
-  EXPECT_EQ(earlier.poll(), (Change{entity, Change::modified}));
-  EXPECT_EQ(later.poll(), (Change{Entity(), Change::overflow}));
-  shared.reset();
-  EXPECT_EQ(mirrored, 0);
-}
-
-TEST(SharedWorld, TracesCommitsAbortsAndWaits) {
-  Profiler profiler;
-  SharedWorld shared(World(), {.profiler = &profiler});
-  shared.begin<Write<Late>>().abort();
-  const auto traced = [&](const char* text) {
-    return profiler.trace().find(text) != std::string::npos;
-  };
-  for (int attempt = 0; attempt < 1000 && !traced("lock wait FullAccess"); ++attempt) {
-    auto writer = shared.begin<Write<Late>>();
-    const std::jthread other([&] { spawn_in(shared); });
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    writer.commit();
-  }
-  EXPECT_TRUE(traced("lock wait FullAccess"));
-  EXPECT_TRUE(traced("commit FullAccess"));
-  EXPECT_TRUE(traced("abort Write<weft::test::"));
 }
 
 }  // namespace

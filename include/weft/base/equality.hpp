@@ -12,10 +12,37 @@
 
 namespace weft::detail {
 
-/// Not `a == b`, which a conversion to a number would satisfy too.
 template <class T>
-concept HasEquals =
-    requires(const T& a) { a.operator==(a); } || requires(const T& a) { operator==(a, a); };
+constexpr bool find_equals() noexcept;
+
+template <class T>
+inline constexpr bool parts_have_equals = true;
+template <class T>
+  requires requires { typename T::value_type; } && (!std::is_same_v<typename T::value_type, T>)
+inline constexpr bool parts_have_equals<T> =
+    find_equals<std::remove_const_t<typename T::value_type>>();
+template <class... Ts>
+inline constexpr bool parts_have_equals<std::tuple<Ts...>> =
+    (find_equals<std::remove_cvref_t<Ts>>() && ...);
+template <class A, class B>
+inline constexpr bool parts_have_equals<std::pair<A, B>> = parts_have_equals<std::tuple<A, B>>;
+
+/// Not by `a == b`, which a conversion to a number would satisfy too. And a container claims an
+/// `==` whether or not its elements have one.
+template <class T>
+constexpr bool find_equals() noexcept {
+  if constexpr (std::is_scalar_v<T> ||
+                requires(const T& a) { static_cast<bool>(a.operator==(a)); }) {
+    return true;
+  } else if constexpr (requires(const T& a) { static_cast<bool>(operator==(a, a)); }) {
+    return parts_have_equals<T>;
+  } else {
+    return false;
+  }
+}
+
+template <class T>
+concept HasEquals = find_equals<T>();
 
 template <class T>
 concept Comparable = is_tag<T> || kind_of<T>() != Type::Kind::opaque || HasEquals<T> ||
@@ -23,7 +50,8 @@ concept Comparable = is_tag<T> || kind_of<T>() != Type::Kind::opaque || HasEqual
 
 #if defined(__clang__)
 
-/// clang cannot clear padding, but it can list a struct's fields.
+/// clang cannot clear padding, but it can list a struct's fields. They are not read, and may be
+/// packed.
 struct FieldMarker {
   unsigned char* mask;  ///< Also the object whose fields are listed.
   std::size_t size;
@@ -32,7 +60,7 @@ struct FieldMarker {
   std::uint64_t bit_fields = 0;  ///< A hash of their values, since they have no address.
 
   template <class T>
-  void visit(const T& value) noexcept {
+  [[clang::no_sanitize("undefined")]] void visit(const T& value) noexcept {
     const std::size_t offset = reinterpret_cast<std::uintptr_t>(__builtin_addressof(value)) -
                                reinterpret_cast<std::uintptr_t>(mask);
     if constexpr (std::is_array_v<T>) {
@@ -46,7 +74,8 @@ struct FieldMarker {
   }
 
   template <class... Arguments>
-  void operator()(std::string_view format, Arguments&&... arguments) noexcept {
+  [[clang::no_sanitize("undefined")]] void operator()(std::string_view format,
+                                                      Arguments&&... arguments) noexcept {
     if (!format.ends_with('\n') || format.find('=') == format.npos) return;
     std::size_t index = 0;
     const bool bit_field = format.find(':') != format.npos;
@@ -57,7 +86,7 @@ struct FieldMarker {
 
   /// An array, or a class that is no aggregate, comes as its address.
   template <class Argument>
-  void field(Argument&& argument, bool bit_field) noexcept {
+  [[clang::no_sanitize("undefined")]] void field(Argument&& argument, bool bit_field) noexcept {
     using Value = std::remove_cvref_t<Argument>;
     if constexpr (std::is_pointer_v<Argument>) {
       visit(*argument);
@@ -144,7 +173,7 @@ bool same_value(const void* a, const void* b) {
   if constexpr (kind_of<T>() != Type::Kind::opaque) {
     return same_contents(*static_cast<const T*>(a), *static_cast<const T*>(b));
   } else {
-    if constexpr (HasEquals<T> || std::is_scalar_v<T>) {
+    if constexpr (HasEquals<T>) {
       if (*static_cast<const T*>(a) == *static_cast<const T*>(b)) return true;
     }
     // After `==` too: a NaN that nothing wrote is no change.

@@ -148,7 +148,7 @@ inline constexpr auto member_table =
 
 template <class T>
 constexpr Type::Sequence describe_sequence() noexcept {
-  using Element = typename SequenceOf<T>::Element;
+  constexpr bool growable = std::is_default_constructible_v<typename SequenceOf<T>::Element>;
   Type::Sequence sequence;
   if constexpr (SequenceOf<T>::kind == Type::Kind::optional) {
     sequence.length = [](const void* held) noexcept -> std::size_t {
@@ -157,7 +157,7 @@ constexpr Type::Sequence describe_sequence() noexcept {
     sequence.first = [](void* held) noexcept -> void* {
       return static_cast<T*>(held)->operator->();
     };
-    if constexpr (std::is_default_constructible_v<Element>) {
+    if constexpr (growable) {
       sequence.resize = [](void* held, std::size_t length) {
         T& value = *static_cast<T*>(held);
         if (length == 0) value.reset();
@@ -173,8 +173,7 @@ constexpr Type::Sequence describe_sequence() noexcept {
         return std::data(*static_cast<T*>(held));
       };
     }
-    if constexpr (SequenceOf<T>::kind == Type::Kind::vector &&
-                  std::is_default_constructible_v<Element>) {
+    if constexpr (SequenceOf<T>::kind == Type::Kind::vector && growable) {
       sequence.resize = [](void* held, std::size_t length) {
         static_cast<T*>(held)->resize(length);
       };

@@ -61,7 +61,7 @@ class [[nodiscard]] Composed {
  public:
   /// Whether it fetches the component or resource `T`, directly or through `Lookup` or `Query`.
   template <class T>
-  static constexpr bool reads = detail::is_in<std::remove_const_t<T>, typename Touch::Read>;
+  static constexpr bool reads = detail::is_in<std::remove_const_t<T>, typename Access::Read>;
 
   /// Whether it writes the component `T` back.
   template <class T>
@@ -173,7 +173,7 @@ class [[nodiscard]] Composed {
                   "weft: a composed query that writes needs a World, not a Snapshot or a const "
                   "World");
     if constexpr (!reading && writable) {
-      pass(typename Touch::Parameters{}, world, function_, executor...);
+      pass(typename Access::Parameters{}, world, function_, executor...);
     }
   }
 
@@ -185,7 +185,7 @@ class [[nodiscard]] Composed {
                   "weft: each takes a function of the query's values in order, by value or const "
                   "reference; with an executor it cannot be mutable");
     if constexpr (reading && fits) {
-      pass(typename Touch::Parameters{}, source,
+      pass(typename Access::Parameters{}, source,
            detail::compose::RowConsumer<Node, Function>{function_.node, function}, executor...);
     }
   }

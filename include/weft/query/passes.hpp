@@ -23,9 +23,10 @@ constexpr bool has_writing_query(TypeList<Ps...> /*parameters*/) noexcept {
 template <class Parameters, class Shape>
 constexpr bool check_each() noexcept {
   constexpr bool whole = Shape::signature.has(Role::world) || Shape::signature.has(Role::executor);
-  static_assert(!whole,
-                "weft: an each cannot take World& or Executor&; take Commands&, Res or Lookup, or "
-                "move the work to a system's start or finish");
+  static_assert(
+      !whole,
+      "weft: an each or a hook cannot take World& or Executor&; take Commands&, Res or Lookup, or "
+      "move the work to a system's start or finish");
   static_assert(!has_writing_query(Parameters{}),
                 "weft: a Query parameter of an each must only read; make its terms const, and "
                 "change other entities through Effects or Commands&");

@@ -39,6 +39,12 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
     requires(detail::Rights<Wider...>::template include<Rights>)
   Access(const Access<Wider...>& wider) noexcept : Base(*wider.grant_) {}  // NOLINT(*-explicit-*)
 
+  /// So that the compiler's error names what to add.
+  template <class... Wider, class Missing = detail::MissingPermission<
+                                detail::Lacking<detail::Rights<Wider...>, Rights>>>
+    requires(!detail::Rights<Wider...>::template include<Rights>)
+  Access(const Access<Wider...>& wider) = delete;
+
   /// Empty unless these permissions allow all that `Narrower` do.
   template <class... Narrower>
   [[nodiscard]] std::optional<Access<Narrower...>> try_narrow() const noexcept {
@@ -64,6 +70,8 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
   /// `has` as the transaction began.
   template <class... Ts>
   [[nodiscard]] bool had(Entity entity) const {
+    static_assert(!(detail::is_unversioned<std::remove_const_t<Ts>> || ...),
+                  "weft: unversioned data has no past; use has");
     return detail::View(*grant_->open().base, nullptr).template has<Ts...>(entity);
   }
   /// `get` as the transaction began.
@@ -72,7 +80,12 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
     static_assert(!detail::is_unversioned<std::remove_const_t<T>>,
                   "weft: unversioned data has no previous value");
     detail::require_type<Rights, T, false>();
-    return detail::View(*grant_->open().base, nullptr).template get<T>(entity);
+    const T* found = detail::View(*grant_->open().base, nullptr).template find<T>(entity);
+    if (found == nullptr) {
+      detail::fail_absent(*grant_->base, entity, detail::type_info<std::remove_const_t<T>>,
+                          detail::Asked::previous);
+    }
+    return *found;
   }
 
   template <class T>
@@ -107,28 +120,13 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
   }
 
   /// Replaces a component. An entity that is dead or lacks it is an `Error`.
-  template <class Value>
-  WEFT_INLINE void set(Entity entity, Value&& value) const {
-    using T = std::remove_cvref_t<Value>;
-    if constexpr (detail::require_type<Rights, T, true>()) {
-      const detail::Store* store = grant_->open().world->template store<T>();
-      if (store != nullptr && (store->observed & detail::observer_replace) != 0) [[unlikely]] {
-        detail::check_hooked_set(*grant_, entity, detail::type_info<T>, Rights::full);
-        grant_->world->owner->add(entity, std::forward<Value>(value));
-        return;
-      }
-      detail::Staged<T, (sizeof(T) > detail::largest_on_stack)> staged(grant_->world->pool,
-                                                                       std::forward<Value>(value));
-      T& held = get<T>(entity);
-      if constexpr (!detail::is_tag<T>) {
-        held.~T();
-        detail::move_value<T>(__builtin_addressof(held), staged.value());
-      }
-    }
+  template <class T>
+  WEFT_INLINE void set(Entity entity, T&& value) const {
+    replace(entity, std::forward<T>(value));
   }
   template <class T>
-  void set(Entity entity, const T& value) const {
-    set<const T&>(entity, value);
+  WEFT_INLINE void set(Entity entity, const T& value) const {
+    replace(entity, value);
   }
 
   template <class Function>
@@ -199,6 +197,29 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
   [[nodiscard]] WEFT_INLINE detail::View reading() const {
     detail::require_type<Rights, T, false>();
     return view();
+  }
+  template <class Argument>
+  WEFT_INLINE void replace(Entity entity, Argument&& value) const {
+    using T = std::remove_cvref_t<Argument>;
+    if constexpr (detail::require_type<Rights, T, true>()) {
+      const detail::Store* store = grant_->open().world->template store<T>();
+      if (store != nullptr && (store->observed & detail::observer_replace) != 0) [[unlikely]] {
+        detail::check_hooked_set(*grant_, entity, detail::type_info<T>, Rights::full);
+        grant_->world->owner->add(entity, std::forward<Argument>(value));
+        return;
+      }
+      detail::Staged<T, (sizeof(T) > detail::largest_on_stack)> staged(
+          grant_->world->pool, std::forward<Argument>(value));
+      T* held = find<T>(entity);
+      if (held == nullptr)
+        detail::fail_absent(*grant_->state, entity, detail::type_info<T>, detail::Asked::set);
+      if constexpr (detail::is_unversioned<T> && std::is_move_assignable_v<T>) {
+        *held = std::move(*staged.value());
+      } else if constexpr (!detail::is_tag<T>) {
+        held->~T();
+        detail::move_value<T>(held, staged.value());
+      }
+    }
   }
   template <class T>
   [[nodiscard]] World& writing() const {

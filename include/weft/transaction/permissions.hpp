@@ -89,6 +89,20 @@ struct Rights {
                is_subset(typename Other::Writes{}, Writes{}));
 };
 
+template <class Held, class... Rs, class... Ws>
+auto find_lacking(TypeList<Rs...> /*reads*/, TypeList<Ws...> /*writes*/)
+    -> Joined<std::conditional_t<Held::template writes<Ws>, TypeList<>, TypeList<Write<Ws>>>...,
+              std::conditional_t<Held::template reads<Rs>, TypeList<>, TypeList<Read<Rs>>>...,
+              TypeList<FullAccess>>;
+
+template <class First, class... Rest>
+First first_of(TypeList<First, Rest...> /*list*/);
+
+/// A permission that `Wanted` has and `Held` lacks.
+template <class Held, class Wanted>
+using Lacking = decltype(detail::first_of(
+    find_lacking<Held>(typename Wanted::Reads{}, typename Wanted::Writes{})));
+
 // The compiler names the argument of each of these as it reports the error.
 
 template <class Permission>

@@ -45,6 +45,19 @@ class Transaction : public Access<Permissions...> {
   /// Takes back all its writes but those to unversioned values.
   void abort() { finish(false); }
 
+  template <class... Terms>
+  [[nodiscard]] auto query() const& {
+    return Access<Permissions...>::template query<Terms...>();
+  }
+  /// It has no range-for, which would outlive the temporary transaction.
+  template <class... Terms>
+  [[nodiscard]] auto query() const&& {
+    struct OfATemporaryTransaction : detail::GuardedQuery<Rights, Terms...> {
+      void begin() const = delete;
+    };
+    return OfATemporaryTransaction{query<Terms...>()};
+  }
+
  private:
   friend class SharedWorld;
 

@@ -32,7 +32,8 @@ enum Gate : std::uint32_t {
   gate_changing = 8,    ///< Components' constructors and destructors are running.
   gate_restoring = 16,  ///< Hooks are following a restore, and may change only unversioned data.
   gate_partial = 32,    ///< It serves a transaction without `FullAccess`.
-  gate_pass = 64,
+  gate_shared = 64,     ///< It is in a `SharedWorld`, and no transaction has it.
+  gate_pass = 128,
 };
 
 struct TypeSlot {
@@ -108,7 +109,9 @@ void* write_resource(WorldHead& world, const TypeInfo& type);
 bool remove_resource(WorldHead& world, const TypeInfo& type);
 void emit(WorldHead& world, const TypeInfo& type, void* event);
 
-[[noreturn]] void fail_absent(const State& state, Entity entity, const TypeInfo& type);
+enum class Asked : std::uint8_t { get, set, previous };
+[[noreturn]] void fail_absent(const State& state, Entity entity, const TypeInfo& type,
+                              Asked asked = Asked::get);
 [[noreturn]] void fail_no_resource(const TypeInfo& type);
 
 void find_many(const State& state, const TypeInfo& type, std::span<const Entity> entities,

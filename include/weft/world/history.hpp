@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <initializer_list>
 #include <span>
-#include <vector>
 
 #include "weft/world/world.hpp"
 
@@ -79,39 +78,30 @@ class History {
   /// is nowhere to go.
   bool undo(World& world);
   bool redo(World& world);
-  [[nodiscard]] bool can_undo() const noexcept { return position_ != 0; }
+  [[nodiscard]] bool can_undo() const noexcept;
   [[nodiscard]] bool can_redo() const noexcept;
 
  private:
   class Frame;
+  class Ring;
+  struct Data;
   struct Events {
     const void* first;
     std::size_t count;
   };
-  static constexpr std::size_t no_frame = ~std::size_t{0};
 
-  [[nodiscard]] std::size_t count() const noexcept;
-  [[nodiscard]] Frame& frame(std::size_t index) noexcept;
-  [[nodiscard]] const Frame& frame(std::size_t index) const noexcept;
-  [[nodiscard]] std::size_t search(std::uint64_t tick) const noexcept;
-  [[nodiscard]] std::size_t index_of(std::uint64_t tick) const;
+  /// As the last transaction that used it has left it.
+  [[nodiscard]] const Ring& ring() const noexcept;
+  /// The same, for a change. Unless it only appends, what an abort would need is kept.
+  Ring& ring_for(World& world, bool appending);
   [[nodiscard]] Events find_inputs(std::uint64_t tick, const detail::TypeInfo& type) const;
   void store_inputs(std::uint64_t tick, const detail::TypeInfo& type, Events events);
-  void check_world(World& world) const;
-  void check_fresh(std::size_t index) const;
-  void go_to(World& world, std::size_t index, Ids ids);
   bool begin_replay(World& world);
   bool continue_replay(World& world);
-  void return_to_present() noexcept;
-  void drop_oldest() noexcept;
 
-  std::vector<Frame> frames_;  ///< Those before `first_` have been dropped.
-  std::size_t first_ = 0;
   std::size_t capacity_;
   std::size_t max_bytes_;
-  std::size_t position_ = 0;       ///< The frame that the world has gone back to, or their count.
-  std::size_t edited_ = no_frame;  ///< The frames after this one are stale.
-  bool holds_present_ = false;     ///< The last frame is the world before it went back.
+  Data* data_ = nullptr;  ///< Null until it is first changed.
 };
 
 }  // namespace weft

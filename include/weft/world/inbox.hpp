@@ -63,6 +63,11 @@ class Inbox {
         [held = std::forward<E>(event)](auto& world) mutable { world.emit(std::move(held)); });
   }
 
+  template <class E>
+  bool emit(const E& event) const {
+    return emit(E(event));
+  }
+
   template <class Function>
   bool run(Function&& function) const {
     return detail::record_run(pool_, sink(), std::forward<Function>(function));
