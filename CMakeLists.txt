@@ -17,6 +17,7 @@ foreach(layer IN ITEMS base storage world query schedule transaction)
 endforeach()
 weft_add_library(core ${weft_core_sources})
 set_target_properties(weft_core PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+weft_optimise_when_sanitized(weft_core)
 target_compile_features(weft_core PUBLIC cxx_std_20)
 # Public because inner loops are compiled in the user's files, where a fused multiply-add would
 # make results depend on the processor.

@@ -18,7 +18,8 @@ else()
   # Lets square roots inline and vectorise. It changes no result.
   target_compile_options(weft_swarm_simulation PRIVATE
     $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno>)
-  target_link_libraries(weft_swarm_simulation PUBLIC weft::core weft_warnings)
+  weft_optimise_when_sanitized(weft_swarm_simulation)
+target_link_libraries(weft_swarm_simulation PUBLIC weft::core weft_warnings)
 
   add_library(weft_swarm_window STATIC swarm/loops.cpp swarm/window.cpp)
   target_compile_definitions(weft_swarm_window PUBLIC SDL_MAIN_HANDLED)

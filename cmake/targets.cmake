@@ -24,6 +24,13 @@ function(weft_leave_out part dependency)
   message(STATUS "Weft: leaving out ${part}: ${dependency} was not found")
 endfunction()
 
+# weft_optimise_when_sanitized(TARGET): for code whose tests would otherwise take minutes.
+function(weft_optimise_when_sanitized target)
+  if(WEFT_SANITIZE)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Debug>:-O1>)
+  endif()
+endfunction()
+
 # weft_add_library(NAME [SOURCE...]): the target weft_NAME, which users link as weft::NAME.
 # Without sources it is header-only.
 function(weft_add_library name)

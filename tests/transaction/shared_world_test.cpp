@@ -37,9 +37,10 @@ TEST(SharedWorld, RefusesAValueThatCannotBeCopiedOnItsWayIn) {
 TEST(SharedWorld, UnversionedValuesAreDestroyedOnlyAtCommit) {
   const Census census;
   SharedWorld shared;
-  const Entities entities{
-      shared.begin<FullAccess>().spawn(Handle(0)), shared.begin<FullAccess>().spawn(Handle(1)),
-      shared.begin<FullAccess>().spawn(Handle(2)), shared.begin<FullAccess>().spawn(Health{})};
+  auto first = shared.begin<FullAccess>();
+  const Entities entities{first.spawn(Handle(0)), first.spawn(Handle(1)), first.spawn(Handle(2)),
+                          first.spawn(Health{})};
+  first.commit();
   shared.begin<Write<Handle>>().emplace_resource<Handle>(3);
   const Handle* address = shared.begin<Write<Handle>>().find<Handle>(entities[0]);
   const auto change = [&](Access<FullAccess> full) {

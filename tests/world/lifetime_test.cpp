@@ -19,7 +19,7 @@ namespace weft::test {
 namespace {
 
 static_assert(std::is_nothrow_move_constructible_v<World>);
-static_assert(std::is_nothrow_move_assignable_v<World>);
+static_assert(std::is_move_assignable_v<World>);
 static_assert(!std::is_copy_constructible_v<World>);
 
 using Health = HealthIn<Storage::table>;

@@ -23,9 +23,15 @@ struct FullAccess {};
 namespace detail {
 
 template <class Permission>
-struct PermissionOf {
+constexpr bool refuse_permission() noexcept {
   static_assert(always_false<Permission>,
                 "weft: a permission is Read<Ts...>, Write<Ts...> or FullAccess");
+  return true;
+}
+
+template <class Permission>
+struct PermissionOf {
+  static_assert(refuse_permission<Permission>());
   using Reads = TypeList<>;
   using Writes = TypeList<>;
 };
@@ -103,31 +109,34 @@ template <class Held, class Wanted>
 using Lacking = decltype(detail::first_of(
     find_lacking<Held>(typename Wanted::Reads{}, typename Wanted::Writes{})));
 
-// The compiler names the argument of each of these as it reports the error.
-
+/// The compiler names it as it reports the error.
 template <class Permission>
-struct MissingPermission {
-  static_assert(always_false<Permission>,
+struct MissingPermission;
+
+template <class Missing>
+inline constexpr bool is_missing_read = false;
+template <class T>
+inline constexpr bool is_missing_read<MissingPermission<Read<T>>> = true;
+
+template <class Missing>
+constexpr bool refuse() noexcept {
+  constexpr bool full = std::is_same_v<Missing, MissingPermission<FullAccess>>;
+  static_assert(!full,
                 "weft: this needs FullAccess, which covers structure, commands, events and hooks; "
                 "add it to the transaction's permissions");
-};
-template <class T>
-struct MissingPermission<Read<T>> {
-  static_assert(always_false<T>,
+  static_assert(!is_missing_read<Missing>,
                 "weft: the transaction may not read this type; add the Read<T> that "
                 "MissingPermission<...> names to its permissions");
-};
-template <class T>
-struct MissingPermission<Write<T>> {
   static_assert(
-      always_false<T>,
+      full || is_missing_read<Missing>,
       "weft: the transaction may not write this type (unversioned data needs Write even "
       "to be read); add the Write<T> that MissingPermission<...> names to its permissions");
-};
+  return false;
+}
 
 template <class Permission, bool Granted>
 constexpr bool require() noexcept {
-  if constexpr (!Granted) return sizeof(MissingPermission<Permission>) == 0;
+  if constexpr (!Granted) return refuse<MissingPermission<Permission>>();
   return true;
 }
 
