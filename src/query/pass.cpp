@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/processor.hpp"
+#include "storage/replicas.hpp"
 
 namespace weft::detail {
 namespace {
@@ -62,7 +63,8 @@ void copy_owned_pages(const Family& family, Store& store) {
     std::byte*& holder = own_path(store.pinned, family.tree, number);
     retain(page);
     holder = page;
-    if (values.is_mine(number) || (store.journal != nullptr && store.journal->pages[number] != 0))
+    if (values.is_mine(number) ||
+        (store.journal != nullptr && static_cast<Replicas*>(store.journal)->holds(number)))
       make_own(holder, header_of(page).capacity, nullptr);
   }
 }

@@ -14,14 +14,6 @@
 namespace weft {
 namespace {
 
-struct TraceSpan {
-  const std::string* category;
-  const std::string* name;
-  std::int64_t start;
-  std::int64_t end;
-  std::uint64_t thread;
-};
-
 void append_json_string(std::string& json, std::string_view text) {
   json += '"';
   for (const char letter : text) {
@@ -41,6 +33,14 @@ std::string microseconds(std::int64_t nanoseconds) {
 }  // namespace
 
 struct Profiler::Data {
+  struct Span {
+    const std::string* category;
+    const std::string* name;
+    std::int64_t start;
+    std::int64_t end;
+    std::uint64_t thread;
+  };
+
   const std::string* intern(std::string_view text) {
     const auto found = names.find(text);
     return &*(found != names.end() ? found : names.emplace(text).first);
@@ -52,7 +52,7 @@ struct Profiler::Data {
   std::vector<SystemProfile> systems;
   std::map<std::string, std::size_t, std::less<>> system_places;
   std::set<std::string, std::less<>> names;
-  std::vector<TraceSpan> spans;  ///< A ring once it is full.
+  std::vector<Span> spans;  ///< A ring once it is full.
   std::size_t oldest = 0;
 };
 
@@ -71,7 +71,7 @@ std::string Profiler::trace() const {
   const detail::Lock lock(data_->mutex);
   std::string json = R"({"displayTimeUnit":"ns","traceEvents":[)";
   for (std::size_t i = 0; i < data_->spans.size(); ++i) {
-    const TraceSpan& span = data_->spans[(data_->oldest + i) % data_->spans.size()];
+    const Data::Span& span = data_->spans[(data_->oldest + i) % data_->spans.size()];
     json.append(i == 0 ? "\n" : ",\n")
         .append(R"({"ph":"X","pid":1,"tid":)")
         .append(std::to_string(span.thread));
@@ -146,7 +146,8 @@ void Recorder::add_span(std::string_view category, std::string_view name,
   if (data.capacity == 0) return;
   const std::int64_t end = now();
   const Lock lock(data.mutex);
-  const TraceSpan span{data.intern(category), data.intern(name), start, end, thread_number()};
+  const Profiler::Data::Span span{data.intern(category), data.intern(name), start, end,
+                                  thread_number()};
   if (data.spans.size() < data.capacity) {
     data.spans.push_back(span);
   } else {

@@ -28,15 +28,15 @@ constexpr std::size_t smallest_streamed = 16384;
 /// A size gets arenas once this much of it is in use, so that small worlds stay small.
 constexpr std::size_t arena_threshold = std::size_t{512} << 10;
 
-struct FreeBlock {
-  FreeBlock* next;
-};
-
 std::size_t round_to_line(std::size_t size) noexcept {
   return (std::max(size, line) + line - 1) & ~(line - 1);
 }
 
 }  // namespace
+
+struct Pool::FreeBlock {
+  FreeBlock* next;
+};
 
 struct Pool::Arena {
   Arena* next;

@@ -59,6 +59,7 @@ class Pool final : public std::pmr::memory_resource {
 
  private:
   struct Arena;
+  struct FreeBlock;
   struct SizeClass;
   static constexpr std::size_t bucket_count = 64;
 

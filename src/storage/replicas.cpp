@@ -32,7 +32,7 @@ Replicas::Replicas(Family& family, const TypeRecord& type)
       shift_(type.in_tables() ? row_bits : type.dense_shift),
       rows_(&family.pool),
       touched_(family.pool),
-      checked_(family.pool),
+      addresses_(&family.pool),
       seen_(&family.pool),
       storage_{Replica(family.pool), Replica(family.pool), Replica(family.pool)},
       replicas_{storage_, storage_ + 1, storage_ + 2} {}
@@ -40,10 +40,12 @@ Replicas::Replicas(Family& family, const TypeRecord& type)
 std::span<std::uint32_t> Replicas::written_rows() noexcept { return {rows_.data(), next}; }
 
 void Replicas::open(PageMap& values) {
+  for (const std::uint32_t page : touched_.members()) addresses_[page] = nullptr;
   touched_.clear();
+  if (addresses_.size() < values.size) addresses_.resize(values.size);
   touched_.cover(values.size);
-  checked_.cover(values.size);
-  pages = touched_.levels();
+  pages = addresses_.data();
+  page_count = values.size;
   next = rows_.data();
   limit = next + rows_.size();
   borrowed_ = false;
@@ -59,8 +61,8 @@ void Replicas::open(PageMap& values) {
 }
 
 // Only once the list is long enough to pay for a bit a row.
-void Replicas::remove_repeats(Vector<std::uint32_t>& rows, std::uint32_t page_count) {
-  const std::size_t words = (std::size_t{page_count} << shift_) / 64 + 1;
+void Replicas::remove_repeats(Vector<std::uint32_t>& rows, std::uint32_t map_size) {
+  const std::size_t words = (std::size_t{map_size} << shift_) / 64 + 1;
   if (rows.size() < words) return;
   seen_.assign(words, 0);
   std::erase_if(rows, [&](std::uint32_t at) {
@@ -70,8 +72,8 @@ void Replicas::remove_repeats(Vector<std::uint32_t>& rows, std::uint32_t page_co
   });
 }
 
-void Replicas::grow_journal(std::uint32_t page_count) {
-  remove_repeats(rows_, page_count);
+void Replicas::grow_journal(std::uint32_t map_size) {
+  remove_repeats(rows_, map_size);
   const std::size_t used = rows_.size();
   const Finally repoint([&] {
     next = rows_.data() + used;
@@ -80,14 +82,16 @@ void Replicas::grow_journal(std::uint32_t page_count) {
   rows_.resize(std::max({rows_.capacity(), 2 * used, std::size_t{64}}));
 }
 
-void Replicas::prepare_row(PageMap& values, std::uint32_t at, RetiredPages* retired) {
+void Replicas::prepare_row(Store& store, std::uint32_t at, RetiredPages* retired) {
+  PageMap& values = store.values;
   const std::uint32_t page = at >> shift_;
   if (next == limit) grow_journal(values.size);
-  if (pages[page] == 0 && is_page_shared(values, page)) {
+  if (!holds(page) && is_page_shared(values, page)) {
     own_shared_page(values, tree_, page, retired);
     values.marks[page] = false;
   }
   touched_.raise(page, some_rows);
+  if (!store.reports_writes()) pages[page] = values.at(page);
   *next++ = at;
 }
 
@@ -121,9 +125,8 @@ Replicas::Replica& Replicas::add_newest(const PageMap& values) noexcept {
 
 void Replicas::note_journal(Replica& replica) {
   replica.pages.cover(replica.values.size);
-  for (const std::uint32_t page : touched_.members()) {
-    if (pages[page] == any_row) replica.pages.raise(page, any_row);
-  }
+  for (const std::uint32_t page : touched_.members())
+    replica.pages.raise(page, touched_.levels()[page]);
   const std::span<const std::uint32_t> rows = written_rows();
   if (replica.rows.capacity() - replica.rows.size() < rows.size()) {
     remove_repeats(replica.rows, replica.values.size);
@@ -165,35 +168,22 @@ void Replicas::share_page(PageMap& values, const PageMap& latest, std::uint32_t 
 }
 
 void Replicas::patch_rows(Replica& replica, const PageMap& latest) {
-  // Page by page, whether its rows are still to be patched (1) or it is dealt with (2).
-  const Finally forget([&] { checked_.clear(); });
-  const std::uint8_t* checked = checked_.levels();
-  const std::uint32_t shift = shift_;
-  const std::uint32_t mask = (1U << shift) - 1;
-  const auto needs_patch = [&](std::uint32_t page) {
-    if (checked[page] == 0) [[unlikely]] {
-      bool done = replica.pages.levels()[page] != 0;
-      if (!done && is_page_shared(replica.values, page)) {
-        share_page(replica.values, latest, page);
-        done = true;
-      }
-      checked_.raise(page, done ? 2 : 1);
-    }
-    return checked[page] == 1;
-  };
   if (!element_.trivial()) remove_repeats(replica.rows, latest.size);
   const std::span<const std::uint32_t> rows = replica.rows;
-  const auto for_each_row = [&](auto size, const auto& copy) {
-    constexpr std::size_t ahead = 16;
+  const auto for_each_row = [rows, shift = shift_, levels = replica.pages.levels(),
+                             to = replica.values.pages,
+                             from = latest.pages](auto size, const auto& copy) {
+    constexpr std::size_t ahead = 24;
+    const std::uint32_t mask = (1U << shift) - 1;
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      const std::uint32_t soon = rows[std::min(i + ahead, rows.size() - 1)];
-      if (checked[soon >> shift] == 1) {
-        WEFT_PREFETCH(replica.values.at(soon >> shift) + (soon & mask) * size);
-        WEFT_PREFETCH(latest.at(soon >> shift) + (soon & mask) * size);
+      if (i + ahead < rows.size() && levels[rows[i + ahead] >> shift] == some_rows) {
+        const std::uint32_t soon = rows[i + ahead];
+        WEFT_PREFETCH(to[soon >> shift] + (soon & mask) * size);
+        WEFT_PREFETCH(from[soon >> shift] + (soon & mask) * size);
       }
       const std::uint32_t page = rows[i] >> shift;
       const std::size_t offset = (rows[i] & mask) * size;
-      if (needs_patch(page)) copy(replica.values.at(page) + offset, latest.at(page) + offset);
+      if (levels[page] == some_rows) copy(to[page] + offset, from[page] + offset);
     }
   };
   if (!element_.trivial()) {
@@ -207,11 +197,16 @@ void Replicas::patch_rows(Replica& replica, const PageMap& latest) {
 
 void Replicas::patch(Replica& replica, const PageMap& latest) {
   for (const std::uint32_t page : replica.pages.members()) {
-    if (replica.pages.levels()[page] == any_row && !element_.trivial() &&
-        !is_page_shared(replica.values, page)) {
-      assign(replica.values.at(page), latest.at(page), header_of(latest.at(page)).count);
-    } else {
+    if (const std::byte* held = replica.values.at(page)) WEFT_PREFETCH(&header_of(held));
+  }
+  for (const std::uint32_t page : replica.pages.members()) {
+    const std::uint8_t level = replica.pages.levels()[page];
+    if (level == structure || (level == any_row && element_.trivial()) ||
+        is_page_shared(replica.values, page)) {
       share_page(replica.values, latest, page);
+      replica.pages.raise(page, structure);
+    } else if (level == any_row) {
+      assign(replica.values.at(page), latest.at(page), header_of(latest.at(page)).count);
     }
   }
   if (!replica.rows.empty()) patch_rows(replica, latest);

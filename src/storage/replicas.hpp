@@ -42,7 +42,10 @@ class Replicas : public Journal {
   void open(PageMap& values);
 
   /// Holds alone the page of a row without marking it, and notes the row.
-  void prepare_row(PageMap& values, std::uint32_t at, RetiredPages* retired);
+  void prepare_row(Store& store, std::uint32_t at, RetiredPages* retired);
+  [[nodiscard]] bool holds(std::uint32_t page) const noexcept {
+    return touched_.levels()[page] != 0;
+  }
 
   /// Ends the journal, and gives whether anything was written. Call `committed` or `aborted` next.
   bool close(const PageMap& values) noexcept;
@@ -65,12 +68,12 @@ class Replicas : public Journal {
 
     PageMap values;
     Vector<std::uint32_t> rows;  ///< In which it lags, with repeats.
-    PageSet pages;               ///< In which any row may lag.
+    PageSet pages;               ///< In which it lags, by how much.
   };
 
   [[nodiscard]] std::span<std::uint32_t> written_rows() noexcept;
-  void remove_repeats(Vector<std::uint32_t>& rows, std::uint32_t page_count);
-  void grow_journal(std::uint32_t page_count);
+  void remove_repeats(Vector<std::uint32_t>& rows, std::uint32_t map_size);
+  void grow_journal(std::uint32_t map_size);
   Replica& add_newest(const PageMap& values) noexcept;
   void remove(std::size_t index) noexcept;
   void note_journal(Replica& replica);
@@ -83,7 +86,7 @@ class Replicas : public Journal {
   std::uint32_t shift_;
   Vector<std::uint32_t> rows_;
   PageSet touched_;  ///< By the open journal.
-  PageSet checked_;
+  Vector<std::byte*> addresses_;
   Vector<std::uint64_t> seen_;
   Replica storage_[most];
   Replica* replicas_[most];  ///< Oldest first.

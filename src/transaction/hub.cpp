@@ -57,6 +57,11 @@ void Hub::admit(Store& store) {
   versions_.admit(id);
   full_.reserve_pieces(lanes_.size() + 1);
   lanes_[id] = core_.pool->make<Lane>(family(), store);
+  KnownType& known = types[store.type->info.hash % WorldHead::type_slots];
+  if (known.type.load(std::memory_order_relaxed) == nullptr) {
+    known.id = id;
+    known.type.store(store.type->first_address, std::memory_order_release);
+  }
   if (store.type->versioned()) return;
   store.observed |= observer_abort;
   core_.observers_changed();
@@ -135,7 +140,7 @@ Grant Hub::begin(const Claims& claims) {
   }
   WorldCore& world = writer->open();
   undo.dismiss();
-  return {&world.state, writer->base, &world, writer};
+  return {&world.state, writer->base, &world, writer, this};
 }
 
 void Hub::end(Writer& writer, bool committing) noexcept {

@@ -50,7 +50,8 @@ void* write_access(WorldCore& core, Entity entity, Store& store) {
   std::uint32_t page = chunk_of(location);
   std::uint32_t row = row_of(location);
   if (store.type->in_tables()) {
-    if (!table_has(core.state, store, location)) return nullptr;
+    if (type.tag ? !table_has(core.state, store, location) : store.values.find(page) == nullptr)
+      return nullptr;
   } else {
     const std::uint32_t position = sparse_position(store, entity.index());
     if (position == 0) return nullptr;
@@ -61,7 +62,7 @@ void* write_access(WorldCore& core, Entity entity, Store& store) {
   if (!type.tag && !store.values.is_mine(page)) {
     ++core.revision;
     if (store.journal != nullptr) {
-      static_cast<Replicas*>(store.journal)->prepare_row(store.values, at, core.retire());
+      static_cast<Replicas*>(store.journal)->prepare_row(store, at, core.retire());
     } else {
       own_page(store.values, core.family().tree, page, core.retire());
     }

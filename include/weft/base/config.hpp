@@ -7,12 +7,14 @@
 #define WEFT_COLD [[gnu::cold, gnu::noinline]]
 #define WEFT_PURE [[gnu::pure]]
 #define WEFT_PREFETCH(address) __builtin_prefetch(address)
+#define WEFT_UNREACHABLE() __builtin_unreachable()
 #else
 #define WEFT_INLINE inline
 #define WEFT_FLATTEN
 #define WEFT_COLD
 #define WEFT_PURE
 #define WEFT_PREFETCH(address) static_cast<void>(address)
+#define WEFT_UNREACHABLE() static_cast<void>(0)
 #endif
 
 #if defined(__GNUC__) && !defined(_WIN32)

@@ -118,8 +118,10 @@ enum Observer : std::uint8_t {
 
 /// The rows that a transaction has written one by one, in pages that it leaves unmarked.
 struct Journal {
-  const std::uint8_t* pages = nullptr;  ///< For each page of values: not 0 if it is held alone.
-  std::uint32_t* next = nullptr;        ///< Takes a location, or a position in a sparse set.
+  /// For each page of values: its address once it is held alone, if rows need only be noted here.
+  std::byte** pages = nullptr;
+  std::size_t page_count = 0;
+  std::uint32_t* next = nullptr;  ///< Takes a location, or a position in a sparse set.
   std::uint32_t* limit = nullptr;
   /// Copy-assigns values. Without it, a type that is not trivial cannot be patched.
   void (*assign)(void* to, const void* from, std::size_t count) = nullptr;

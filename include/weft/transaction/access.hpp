@@ -72,7 +72,7 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
   [[nodiscard]] bool had(Entity entity) const {
     static_assert(!(detail::is_unversioned<std::remove_const_t<Ts>> || ...),
                   "weft: unversioned data has no past; use has");
-    return detail::View(*grant_->open().base, nullptr).template has<Ts...>(entity);
+    return past().template has<Ts...>(entity);
   }
   /// `get` as the transaction began.
   template <class T>
@@ -80,7 +80,7 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
     static_assert(!detail::is_unversioned<std::remove_const_t<T>>,
                   "weft: unversioned data has no previous value");
     detail::require_type<Rights, T, false>();
-    const T* found = detail::View(*grant_->open().base, nullptr).template find<T>(entity);
+    const T* found = past().template find<T>(entity);
     if (found == nullptr) {
       detail::fail_absent(*grant_->base, entity, detail::type_info<std::remove_const_t<T>>,
                           detail::Asked::previous);
@@ -92,8 +92,7 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
   [[nodiscard]] WEFT_INLINE Allowed<T>* find(Entity entity) const {
     if constexpr (Rights::template writes<T>) {
       detail::WorldHead& world = *grant_->open().world;
-      detail::offer_assignment<T>(world);
-      return detail::find_for_writing<T, true>(world, entity);
+      return find_to_write<T>(world, world.store<T>(), entity);
     } else {
       return reading<T>().template find<T>(entity);
     }
@@ -190,7 +189,21 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
   friend class DynamicAccess;
 
   [[nodiscard]] WEFT_INLINE detail::View view() const {
-    return {*grant_->open().state, grant_->world};
+    return {*grant_->open().state, grant_->world, *grant_->board};
+  }
+  [[nodiscard]] detail::View past() const {
+    return {*grant_->open().base, nullptr, *grant_->board};
+  }
+
+  template <class T>
+  WEFT_INLINE static T* find_to_write(detail::WorldHead& world, const detail::Store* store,
+                                      Entity entity) {
+    detail::offer_assignment<T>(world);
+    if constexpr (detail::is_tag<T> || Rights::full) {
+      return detail::find_for_writing<T>(world, entity);
+    } else {
+      return detail::find_for_journal<T>(world, store, entity);
+    }
   }
 
   template <class T>
@@ -210,7 +223,7 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
       }
       detail::Staged<T, (sizeof(T) > detail::largest_on_stack)> staged(
           grant_->world->pool, std::forward<Argument>(value));
-      T* held = find<T>(entity);
+      T* held = find_to_write<T>(*grant_->world, store, entity);
       if (held == nullptr)
         detail::fail_absent(*grant_->state, entity, detail::type_info<T>, detail::Asked::set);
       if constexpr (detail::is_unversioned<T> && std::is_move_assignable_v<T>) {

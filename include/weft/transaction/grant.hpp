@@ -45,6 +45,14 @@ struct Board {
         static_cast<std::uint32_t>(latest.fetch_add(one_arrival, std::memory_order_acquire)));
   }
 
+  /// A type's id by the hash of its name. An entry is written once, and a type with none is found
+  /// by a call.
+  struct KnownType {
+    std::atomic<const TypeInfo*> type{nullptr};
+    std::uint32_t id = 0;
+  };
+  KnownType types[WorldHead::type_slots];
+
   alignas(64) std::atomic<std::uint64_t> latest{0};
   /// Each is twice as long as the one before, and never moves.
   alignas(64) Version* segments[1U << segment_bits] = {};
@@ -61,6 +69,7 @@ struct Grant {
   Version* base = nullptr;       ///< As it began.
   WorldHead* world = nullptr;    ///< Null for a reader.
   Writer* writer = nullptr;
+  const Board* board = nullptr;
 
   [[nodiscard]] WEFT_INLINE const Grant& open() const {
     if (state == nullptr) [[unlikely]] {
@@ -90,20 +99,51 @@ class Hold {
 /// The reading members, of a version or of a writer's world.
 class View : public Reader<View> {
  public:
-  WEFT_INLINE View(const State& state, WorldHead* world) noexcept : state_(&state), world_(world) {}
+  WEFT_INLINE View(const State& state, WorldHead* world, const Board& board) noexcept
+      : state_(&state), world_(world), board_(&board) {}
 
   [[nodiscard]] WEFT_INLINE Source source() const noexcept {
     return {state_, world_, Source::Mode::shared};
   }
   template <class T>
   [[nodiscard]] WEFT_INLINE const Store* store() const noexcept {
-    return world_ != nullptr ? world_->store<T>() : find_store(*state_, type_info<T>);
+    const Board::KnownType& known = board_->types[type_info<T>.hash % WorldHead::type_slots];
+    if (known.type.load(std::memory_order_acquire) == &type_info<T>) [[likely]] {
+      return known.id < state_->store_count ? state_->stores[known.id] : nullptr;
+    }
+    return find_store(*state_, type_info<T>);
   }
 
  private:
   const State* state_;
   WorldHead* world_;
+  const Board* board_;
 };
+
+/// `find_for_writing` for a transaction without `FullAccess`. It is kept short because that decides
+/// how many cache misses a loop of scattered writes has under way at once.
+template <class T>
+WEFT_INLINE T* find_for_journal(WorldHead& world, const Store* store, Entity entity) {
+  constexpr std::uint32_t harmless = gate_retired | gate_partial;
+  // Both are set from the first write on.
+  Journal* journal = store == nullptr ? nullptr : store->journal;
+  if (journal != nullptr && world.gate == harmless && journal->next != journal->limit) [[likely]] {
+    const Slot* slot = find_slot(world.state, entity);
+    if (slot == nullptr) [[unlikely]] {
+      return nullptr;
+    }
+    const std::uint32_t at = Address<T>::of(*store, entity, *slot);
+    const std::size_t page = at >> Address<T>::shift;
+    if (page < journal->page_count && journal->pages[page] != nullptr) [[likely]] {
+      T* value = Address<T>::in(journal->pages[page], at);
+      if (value == nullptr) WEFT_UNREACHABLE();
+      WEFT_PREFETCH(value);
+      *journal->next++ = at;
+      return value;
+    }
+  }
+  return find_for_writing<T, harmless>(world, entity);
+}
 
 template <class T>
 void assign_values(void* to, const void* from, std::size_t count) {

@@ -64,6 +64,7 @@ class Transaction : public Access<Permissions...> {
   WEFT_INLINE explicit Transaction(detail::Board& board) : Access<Permissions...>(own_) {
     if constexpr (Rights::only_reads) {
       own_.state = own_.base = &board.pin();
+      own_.board = &board;
     } else {
       own_ = detail::begin_writing(board, Rights::claims);
       exceptions_ = std::uncaught_exceptions();

@@ -124,35 +124,36 @@ WEFT_INLINE Store* unguarded_store(const WorldHead& world) noexcept {
                                                                                         : nullptr;
 }
 
-WEFT_INLINE bool try_note_row(const Store& store, std::uint32_t page, std::uint32_t at) noexcept {
-  Journal* journal = store.journal;
-  if (journal == nullptr || page >= store.values.size || journal->pages[page] == 0 ||
-      journal->next == journal->limit) {
-    return false;
-  }
-  *journal->next++ = at;
-  return true;
-}
+/// How a `T` is found from an entity's slot.
+template <class T>
+struct Address {
+  static constexpr bool sparse = storage_of<T> != Storage::table;
+  static constexpr std::uint32_t shift =
+      sparse ? page_shift(sizeof(Stored<T>), sparse_bits) : row_bits;
 
-/// With `Journalled`, the world may be that of a transaction without `FullAccess`.
-template <class T, bool Journalled = false>
+  /// A location, or a position in a sparse set. For a set that lacks the entity it is `none`, which
+  /// is in no page.
+  WEFT_INLINE static std::uint32_t of(const Store& store, Entity entity,
+                                      const Slot& slot) noexcept {
+    return sparse ? sparse_position(store, entity.index()) - 1 : slot.location;
+  }
+  WEFT_INLINE static T* in(std::byte* page, std::uint32_t at) noexcept {
+    return value_in<T>(page + (at & ((1U << shift) - 1)) * sizeof(Stored<T>));
+  }
+};
+
+/// `Harmless` are the gates that do not matter.
+template <class T, std::uint32_t Harmless = gate_retired>
 WEFT_INLINE T* find_for_writing(WorldHead& world, Entity entity) {
   const Slot* slot = find_slot(world.state, entity);
   if (slot == nullptr) return nullptr;
   if constexpr (!is_tag<T>) {
-    constexpr std::uint32_t harmless = Journalled ? gate_retired | gate_partial : gate_retired;
     const Store* store = world.store<T>();
-    if ((world.gate & ~harmless) == 0 && store != nullptr && !store->reports_writes()) [[likely]] {
-      constexpr bool sparse = storage_of<T> != Storage::table;
-      constexpr std::uint32_t shift =
-          sparse ? page_shift(sizeof(Stored<T>), sparse_bits) : row_bits;
-      const std::uint32_t at =
-          sparse ? sparse_position(*store, entity.index()) - 1 : slot->location;
-      if (sparse && at == none) return nullptr;
-      if ((Journalled && try_note_row(*store, at >> shift, at)) ||
-          store->values.is_mine(at >> shift)) [[likely]] {
-        return value_in<T>(store->values.at(at >> shift) +
-                           (at & ((1U << shift) - 1)) * sizeof(Stored<T>));
+    if ((world.gate & ~Harmless) == 0 && store != nullptr && !store->reports_writes()) [[likely]] {
+      const std::uint32_t at = Address<T>::of(*store, entity, *slot);
+      if (Address<T>::sparse && at == none) return nullptr;
+      if (store->values.is_mine(at >> Address<T>::shift)) [[likely]] {
+        return Address<T>::in(store->values.at(at >> Address<T>::shift), at);
       }
     }
   }
