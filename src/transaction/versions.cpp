@@ -117,7 +117,6 @@ void Versions::publish(Version& version, Pieces& changed) noexcept {
   const std::uint32_t kept = old == nullptr ? 0 : old->store_count;
   version.serial = old == nullptr ? 1 : old->serial + 1;
   version.structure = old == nullptr ? nullptr : old->structure;
-  version.store_count = type_count_;
   if (kept != 0) std::copy_n(old->stores, kept, version.stores);
   std::fill(version.stores + kept, version.stores + type_count_, nullptr);
   while (Piece* piece = changed.pop()) {
@@ -127,7 +126,12 @@ void Versions::publish(Version& version, Pieces& changed) noexcept {
                           : std::exchange(version.stores[piece->type->id], piece);
     if (replaced != nullptr) hang(*old, *static_cast<Piece*>(replaced));
   }
-  static_cast<StateData&>(version) = version.structure->structure;
+  // What is not written again stays in the readers' caches.
+  if (version.store_count != type_count_) version.store_count = type_count_;
+  if (std::exchange(version.structure_serial, version.structure->serial) !=
+      version.structure->serial) {
+    static_cast<StateData&>(version) = version.structure->structure;
+  }
   version.departures.store(0, std::memory_order_relaxed);
 
   const std::uint64_t word = board_.latest.exchange(version.number, std::memory_order_release);

@@ -27,7 +27,8 @@ struct Version : State {
   std::uint32_t writers = 0;  ///< That began from it.
   std::uint32_t number = 0;
   std::uint32_t store_capacity = 0;
-  std::uint64_t serial = 0;  ///< 0 until it is published.
+  std::uint64_t serial = 0;            ///< 0 until it is published.
+  std::uint64_t structure_serial = 0;  ///< Of the piece that its state was last filled from.
   Piece* structure = nullptr;
   Piece* replaced = nullptr;  ///< Pieces that no later version has.
   Version* next = nullptr;
