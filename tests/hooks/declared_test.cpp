@@ -36,7 +36,7 @@ template <>
 struct weft::Traits<weft::test::Mesh> {
   using Mesh = test::Mesh;
   static void on_match(const Mesh& mesh, Res<test::Log> log) {
-    log->text += "+" + std::to_string(mesh.id);
+    log->text.append("+").append(std::to_string(mesh.id));
   }
   static void on_unmatch(Res<test::Log> log) { log->text += "-"; }
   static void on_replace(Entity, const Mesh& old, const Mesh& now, Res<test::Log> log) {
