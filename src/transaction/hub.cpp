@@ -13,9 +13,9 @@ Hub::Hub(World& world, Profiler* profiler)
       full_(*this),
       idle_(core_.pool) {
   if (profiler != nullptr) recorder_.emplace(*profiler);
-  Finally undo([&] {
+  Finally undo([&] {  // NOLINT(bugprone-use-after-move): `world` is given back
     dissolve();
-    world = std::move(world_);  // NOLINT(bugprone-use-after-move): it is given back
+    world = std::move(world_);
   });
   core_.sponsor = this;
   for (std::size_t id = 0; id < core_.stores.size(); ++id) {  // NOLINT(*-loop-convert): it may grow

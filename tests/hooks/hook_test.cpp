@@ -219,20 +219,22 @@ TEST(Hooks, DoNotRunForAChangeThatFails) {
 
 TEST(HookOptions, ExistingCoversBothEndsOfTheWorldsLife) {
   struct Farewell {
-    std::string* log;
-    std::string word;
-    ~Farewell() { *log += word; }
+    Farewell(std::string& to, const char* last) : log(to), word(last) {}
+    ~Farewell() { log += word; }
+
+    std::string& log;
+    const char* word;
   };
   std::string log;
   {
     World world;
-    world.set_resource(std::shared_ptr<Farewell>(new Farewell{&log, "resource"}));
-    world.spawn(Health{1}, std::shared_ptr<Farewell>(new Farewell{&log, "entity "}));
+    world.set_resource(std::make_shared<Farewell>(log, "resource"));
+    world.spawn(Health{1}, std::make_shared<Farewell>(log, "entity "));
     world.on_match([&](const Health&) { log += "never "; });
     world.on_unmatch([&](const Health&) { log += "never "; });
     world.on_match([&](const Health&) { log += "match "; }, {.existing = true});
     world.on_unmatch(
-        [&, own = std::shared_ptr<Farewell>(new Farewell{&log, "hook "})](
+        [&, own = std::make_shared<Farewell>(log, "hook ")](
             const Health&, Res<const std::shared_ptr<Farewell>>) { log += "unmatch "; },
         {.existing = true});
     World fork(world.snapshot());

@@ -162,7 +162,8 @@ bool same_contents(const T& a, const T& b) noexcept {
     return same;
   } else if constexpr (kind == Type::Kind::floating) {
     using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-    return __builtin_bit_cast(Bits, a) == __builtin_bit_cast(Bits, b) || (a != a && b != b);
+    return __builtin_bit_cast(Bits, a) == __builtin_bit_cast(Bits, b) ||
+           (__builtin_isnan(a) && __builtin_isnan(b));
   } else {
     return a == b;
   }

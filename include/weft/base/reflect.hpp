@@ -14,7 +14,7 @@ struct WeftReflectionAnchor;
 #define WEFT_REFLECT(Type, ...)                                                           \
   template <class WeftType = Type>                                                        \
   constexpr auto weft_reflection(::weft::detail::Reflecting<Type>*) noexcept {            \
-    if constexpr (::std::is_enum_v<WeftType>) {                                           \
+    if constexpr (::std::is_enum_v<WeftType>) { /* NOLINT(bugprone-branch-clone) */       \
       return ::weft::detail::list_members(#Type WEFT_EACH(WEFT_ENUMERATOR, __VA_ARGS__)); \
     } else {                                                                              \
       return ::weft::detail::list_members(#Type WEFT_EACH(WEFT_FIELD, __VA_ARGS__));      \
