@@ -3,6 +3,7 @@
 // Tools that would slow every build have headers of their own, beside this one.
 #pragma once
 
+#include "weft/base/components.hpp"
 #include "weft/base/entity.hpp"
 #include "weft/base/error.hpp"
 #include "weft/base/executor.hpp"

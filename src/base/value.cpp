@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "base/fail.hpp"
+#include "weft/base/lanes.hpp"
 
 namespace weft {
 namespace {
@@ -84,9 +85,37 @@ const Member& find_member(std::span<const Member> members, std::string_view name
   fail(ErrorKind::absent, type.name, " has no \"", name.substr(0, 100), "\"", known.text());
 }
 
+/// How many bytes its numbers have.
+std::size_t lane_bytes(const Type& type) noexcept {
+  if (type.kind == Kind::array) return type.size / type.element().size * lane_bytes(type.element());
+  if (type.kind != Kind::structure) return type.size;
+  std::size_t bytes = 0;
+  for (const Field& field : type.fields) bytes += lane_bytes(field.type());
+  return bytes;
+}
+
 }  // namespace
 
+Value detail::stored_value(const TypeInfo& type, void* stored) noexcept {
+  Value value(type.contents(),
+              type.storage == Storage::unversioned ? *static_cast<void**>(stored) : stored);
+  value.in_lanes_ = type.in_lanes();
+  return value;
+}
+
+ConstValue ConstValue::part_in_lanes(std::size_t index) const noexcept {
+  const bool listed = type_->kind == Kind::array;
+  ConstValue part(listed ? type_->element() : type_->fields[index].type(), nullptr);
+  std::size_t skipped = listed ? index * lane_bytes(*part.type_) : 0;
+  for (std::size_t i = 0; !listed && i < index; ++i) skipped += lane_bytes(type_->fields[i].type());
+  part.in_lanes_ = part.type_->kind == Kind::array || part.type_->kind == Kind::structure;
+  part.data_ = static_cast<std::byte*>(data_) + skipped * detail::lane_rows +
+               (part.in_lanes_ ? 0 : detail::lane_of(data_) * (part.type_->size - 1));
+  return part;
+}
+
 std::size_t ConstValue::size() const noexcept {
+  if (in_lanes_ && type_->kind == Kind::array) return type_->size / type_->element().size;
   return type_->sequence.length != nullptr ? type_->sequence.length(data_) : type_->fields.size();
 }
 
@@ -98,6 +127,7 @@ ConstValue ConstValue::operator[](std::size_t index) const {
     fail(ErrorKind::absent, "index ", index, " is past the end of a ", type_->name, " of size ",
          size());
   }
+  if (in_lanes_) return part_in_lanes(index);
   if (type_->kind == Kind::structure) {
     return {type_->fields[index].type(), type_->fields[index].locate(data_)};
   }
@@ -129,7 +159,7 @@ ConstValue ConstValue::operator[](std::string_view path) const {
     rest.remove_prefix(name.size());
     expect(part.type(), Kind::structure, "a struct with fields");
     const Field& field = find_member(part.type().fields, name, part.type());
-    part = {field.type(), field.locate(part.data_)};
+    part = part[static_cast<std::size_t>(&field - part.type().fields.data())];
   }
   return part;
 }

@@ -19,7 +19,7 @@ class BoundHook final : public Hook {
               stores_.data(),
               &world.retired},
         function_element_{info.function, world.pool} {
-    kind = info.kind;
+    kind = info.kind == HookKind::construct ? HookKind::match : info.kind;
     options = chosen;
     equal = info.equal;
     of_system = info.system != nullptr;
@@ -29,6 +29,8 @@ class BoundHook final : public Hook {
     if (owner != nullptr && !of_system) clauses.push_back({owner, Clause::Kind::required, true});
     add_clauses(*info.signature);
     if (of_system) add_clauses(*info.system);
+    exclude_unless_named(type_info<Prefab>);
+    if (info.kind != HookKind::construct) exclude_unless_named(type_info<Disabled>);
   }
   ~BoundHook() { release(function_); }
 
@@ -43,6 +45,7 @@ class BoundHook final : public Hook {
 
  private:
   void add_clauses(const Signature& signature);
+  void exclude_unless_named(const TypeInfo& tag);
   [[nodiscard]] void* callee() const;
 
   WorldCore& world_;
@@ -66,6 +69,12 @@ void BoundHook::add_clauses(const Signature& signature) {
           {store, term.demands() ? Clause::Kind::required : Clause::Kind::excluded, true});
     }
   }
+}
+
+void BoundHook::exclude_unless_named(const TypeInfo& tag) {
+  const bool named = info_.signature->hidden_by(tag.duty) == 0 ||
+                     (of_system && info_.system->hidden_by(tag.duty) == 0);
+  if (!named) clauses.push_back({&world_.store_for(tag), Clause::Kind::excluded, true});
 }
 
 void* BoundHook::callee() const {
@@ -118,7 +127,7 @@ void check_writes_only_unversioned(const HookInfo& info) {
 }  // namespace
 
 HookId add_hook(WorldHead& head, const HookInfo& info, void* function, HookOptions options) {
-  constexpr std::string_view calls[] = {"on_match", "on_unmatch", "on_replace"};
+  constexpr std::string_view calls[] = {"on_match", "on_unmatch", "on_replace", "on_construct"};
   // A declared hook comes with its type, which any call may be the first to name.
   WorldCore& world = info.owner != nullptr
                          ? static_cast<WorldCore&>(head)
@@ -130,7 +139,7 @@ HookId add_hook(WorldHead& head, const HookInfo& info, void* function, HookOptio
   if (function != nullptr) hook->take_function(function);
   const HookId id = hooks.add(*hook);
   dispose.dismiss();
-  if (info.kind == HookKind::match && options.existing && info.owner == nullptr) {
+  if (hook->kind == HookKind::match && options.existing && info.owner == nullptr) {
     Finally undo([&] { hooks.remove(id); });
     const HookScope scope(world);
     hooks.run_for_matches(*hook);

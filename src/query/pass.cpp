@@ -33,7 +33,8 @@ void count_pass(const Pass& pass, std::uint32_t step) noexcept {
     const Term& term = signature.data[i];
     Store* store = pass.stores[i];
     if (store == nullptr || term.access != Touch::read) continue;
-    if (term.of_row() || (term.role == Role::lookup && !writes(pass, store))) {
+    const bool distant = term.role == Role::lookup || term.role == Role::parent;
+    if (term.of_row() || (distant && !writes(pass, store))) {
       add_to(pass, store->readers, step);
     }
     if (term.role == Role::resource) add_to(pass, store->resource_readers, step);
@@ -42,7 +43,7 @@ void count_pass(const Pass& pass, std::uint32_t step) noexcept {
   if (!signature.has(Role::query) || writable_world(pass) == nullptr) return;
   for_each_distant(signature, [&](const Term& term) {
     Store* store = find_store(*pass.source.state, *term.type);
-    if (term.of_row() && !writes(pass, store)) add_to(pass, store->readers, step);
+    if (term.role != Role::lookup && !writes(pass, store)) add_to(pass, store->readers, step);
   });
 }
 
@@ -184,6 +185,7 @@ void unpin(const Pass& pass) noexcept {
 }
 
 bool matches(const Pass& pass, const Layout& layout) noexcept {
+  if (pass.signature->hidden_by(layout.hidden) != 0) return false;
   const std::span<const Term> terms = pass.signature->terms();
   const auto present = [&](std::size_t i) {
     return pass.stores[i] != nullptr && layout.has(pass.stores[i]->type->id);

@@ -39,7 +39,8 @@ void unpin(const Pass& pass) noexcept;
 template <class Visit>
 void for_each_distant(const Signature& signature, const Visit& visit, bool inner = false) {
   for (const Term& term : signature.terms()) {
-    const bool reads_row = term.of_row() && term.access != Touch::filter;
+    const bool reads_row =
+        (term.of_row() || term.role == Role::parent) && term.access != Touch::filter;
     if (term.role == Role::lookup || (inner && reads_row)) visit(term);
     if (term.role == Role::query) for_each_distant(*term.nested, visit, true);
   }

@@ -5,7 +5,7 @@
 
 #include "storage/sparse.hpp"
 #include "storage/stamps.hpp"
-#include "weft/query/terms.hpp"
+#include "weft/query/world_terms.hpp"
 #include "world/feed.hpp"
 
 namespace weft::detail {
@@ -17,12 +17,6 @@ const PageMap& values_for(const Pass& pass, const Store& store) noexcept {
 
 bool is_change_filter(const Term& term) noexcept {
   return term.role == Role::added || term.role == Role::changed;
-}
-
-bool has(const Pass& pass, const Store* store, Entity entity, Location location) noexcept {
-  if (store == nullptr) return false;
-  return store->type->in_tables() ? table_has(*pass.source.state, *store, location)
-                                  : sparse_position(*store, entity.index()) != 0;
 }
 
 template <class Test>
@@ -77,7 +71,11 @@ void fill_from_table(const Pass& pass, const Term& term, Store& store, const Row
       page = pages.at(chunk);
     }
     const std::size_t stride = tag || page == nullptr ? 0 : size;
-    if (i == 0 && is_run(rows, row_bits)) {
+    for (; term.in_lanes && page != nullptr && i < count && chunk_of(rows.locations[i]) == chunk;
+         ++i) {
+      values[i] = lane_address(page, row_of(rows.locations[i]), size);
+    }
+    if (i == 0 && pass.visits == nullptr && is_run(rows, row_bits)) {
       fill_run(page + row_of(rows.locations[0]) * stride, stride, count, values);
       return;
     }
@@ -149,7 +147,7 @@ bool needs_one_thread(const Pass& pass) noexcept {
 void own_for_pass(const Pass& pass, Store& store, std::uint32_t page) {
   if (store.values.is_mine(page)) return;
   WorldCore& world = *writable_world(pass);
-  ++world.revision;
+  world.pages_changed();
   own_page(store.values, world.family().tree, page,
            pass.retired == nullptr ? nullptr : world.retire());
 }
@@ -159,18 +157,24 @@ void stamp_span(const Pass& pass, const Span& span) {
   const std::uint32_t chunk = chunk_of(span.first);
   for_each_written(pass, [&](Store& store) {
     if (!store.reports_writes() || !table_has(state, store, span.first)) return;
-    const std::span<const Entity> entities(entities_in(state, chunk) + row_of(span.first),
-                                           span.rows);
-    if (store.feed != nullptr) store.feed->record(entities, Change::modified);
+    const auto entity = [&](std::uint32_t row) {
+      return entity_in_row(state, location_in(pass, span, row));
+    };
+    if (store.feed != nullptr && pass.visits == nullptr) {
+      store.feed->record({entities_in(state, chunk) + row_of(span.first), span.rows},
+                         Change::modified);
+    } else if (store.feed != nullptr) {
+      for (std::uint32_t i = 0; i < span.rows; ++i) store.feed->record(entity(i), Change::modified);
+    }
     if (!store.tracked) return;
     prepare_chunk_stamps(state, store);
     if (span.rows == rows_in(table_at(state, span.first), chunk)) {
       stamp_chunk(store, chunk, pass.clock);
       return;
     }
-    for (const Entity entity : entities) {
-      own_row_stamp(state, store, entity.index());
-      stamp_changed(store, entity.index(), chunk, pass.clock);
+    for (std::uint32_t i = 0; i < span.rows; ++i) {
+      own_row_stamp(state, store, entity(i).index());
+      stamp_changed(store, entity(i).index(), chunk, pass.clock);
     }
   });
 }
@@ -178,6 +182,7 @@ void stamp_span(const Pass& pass, const Span& span) {
 void fill_segment(const Pass& pass, const Span& span, Word* segment) noexcept {
   const State& state = *pass.source.state;
   const std::uint32_t chunk = chunk_of(span.first);
+  const std::uint32_t row = pass.visits == nullptr ? row_of(span.first) : 0;
   segment[0].number = span.rows;
   segment[1].number = span.position;
   Store* const* store = pass.stores;
@@ -186,14 +191,14 @@ void fill_segment(const Pass& pass, const Span& span, Word* segment) noexcept {
     if (term.role > Role::random || term.slot == no_slot) continue;
     void*& column = segment[segment_head + term.slot].pointer;
     if (!term.of_row()) {
-      column = entities_in(state, chunk) + row_of(span.first);
+      column = entities_in(state, chunk) + row;
     } else if (own == nullptr) {
       column = nullptr;
     } else if (term.type->tag) {
       column = table_has(state, *own, span.first) ? tag_bytes : nullptr;
     } else {
       std::byte* page = values_for(pass, *own).find(chunk);
-      column = page == nullptr ? nullptr : page + row_of(span.first) * term.type->lifetime.size;
+      column = page == nullptr ? nullptr : row_address(*term.type, page, row);
     }
   }
 }
@@ -223,6 +228,14 @@ void add_candidates(const Pass& pass, Span& span, Rows& rows, std::uint32_t limi
   const std::uint32_t start = rows.count;
   if (start == 0) rows.position = front.position >> block_bits << block_bits;
   rows.count += front.rows;
+  if (pass.visits != nullptr) {
+    for (std::uint32_t i = 0; i < front.rows; ++i) {
+      const Location location = rows.locations[start + i] = location_in(pass, front, i);
+      rows.entities[start + i] =
+          entities_in(*pass.source.state, chunk_of(location)) + row_of(location);
+    }
+    return;
+  }
   // A pass with a driver has no table term, and so no use for locations.
   const Entity* entities =
       pass.driver != nullptr
@@ -234,6 +247,13 @@ void add_candidates(const Pass& pass, Span& span, Rows& rows, std::uint32_t limi
 }
 
 void keep_matches(const Pass& pass, Rows& rows) noexcept {
+  const State& state = *pass.source.state;
+  if (pass.driver != nullptr && pass.signature->hidden_by(state.hidden) != 0) {
+    keep_if(rows, [&](Entity entity, Location /*position*/) {
+      const Table& table = table_at(state, slot_at(state, entity.index()).location);
+      return pass.signature->hidden_by(table.layout->hidden) == 0;
+    });
+  }
   const std::span<const Term> terms = pass.signature->terms();
   for (std::size_t i = 0; i < terms.size() && rows.count != 0; ++i) {
     const Term& term = terms[i];
@@ -241,9 +261,9 @@ void keep_matches(const Pass& pass, Rows& rows) noexcept {
     if (term.role == Role::any_of) {
       const std::size_t first = i;
       while (!ends_parameter(terms, i)) ++i;
-      keep_if(rows, [&](Entity entity, Location location) {
+      keep_if(rows, [&](Entity entity, Location /*location*/) {
         return std::any_of(pass.stores + first, pass.stores + i + 1, [&](const Store* option) {
-          return has(pass, option, entity, location);
+          return has_component(state, option, entity);
         });
       });
       continue;

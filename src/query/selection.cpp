@@ -58,7 +58,7 @@ void order_table(WorldCore& world, const Table& table, const Store& store, const
        chunk = chunk_at(world.state, chunk).next) {
     for (std::uint32_t row = 0; row < rows_in(table, chunk); ++row) {
       const std::uint32_t index = header_of(page).count;
-      keys.make(key(index), function, store.values.at(chunk) + row * store.type->element.size);
+      keys.make(key(index), function, row_address(store.type->info, store.values.at(chunk), row));
       ++header_of(page).count;
       items.push_back(
           {keys.rank != nullptr ? keys.rank(key(index)) : 0, index, locate(chunk, row)});

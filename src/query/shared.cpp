@@ -41,22 +41,26 @@ class FirstFailure {
 }  // namespace
 
 void run_shared(std::span<Sweep* const> sweeps, Executor& executor) {
-  std::size_t tasks = 0;
-  for (const Sweep* sweep : sweeps) tasks += sweep->task_count();
   const FloatMode mode = FloatMode::current();
   FirstFailure failure;
-  const auto task = [&](std::size_t index) {
-    const FloatModeScope adopt(mode);
-    failure.attempt(index, [&] {
-      Sweep* const* sweep = sweeps.data();
-      std::size_t own = index;
-      for (; own >= (*sweep)->task_count(); ++sweep) own -= (*sweep)->task_count();
-      (*sweep)->run_task(own);
-    });
-  };
-  if (tasks > 1) executor.run(tasks, task);
-  if (tasks == 1) task(0);
-  failure.rethrow();
+  for (std::size_t phase = 0;; ++phase) {
+    std::size_t tasks = 0;
+    for (const Sweep* sweep : sweeps) tasks += sweep->tasks_in(phase).size();
+    if (tasks == 0) return;
+    const auto task = [&](std::size_t index) {
+      const FloatModeScope adopt(mode);
+      failure.attempt(index, [&] {
+        Sweep* const* sweep = sweeps.data();
+        std::size_t own = index;
+        for (; own >= (*sweep)->tasks_in(phase).size(); ++sweep)
+          own -= (*sweep)->tasks_in(phase).size();
+        (*sweep)->run_task((*sweep)->tasks_in(phase)[own]);
+      });
+    };
+    if (tasks > 1) executor.run(tasks, task);
+    if (tasks == 1) task(0);
+    failure.rethrow();
+  }
 }
 
 void run_pass(const Source& source, const Signature& signature, Executor& executor,

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
+#include "query/descent.hpp"
 #include "storage/sparse.hpp"
 
 namespace weft::detail {
@@ -24,6 +26,7 @@ void Step::bind(const Source& source, const Signature& signature, std::uint32_t 
   pass = detail::bind(source, signature, stores.data());
   scope.stores = stores.data();
   scope.source = source.pinned();
+  scope.nested = source.mode == Source::Mode::pinned;
   tapes_per_task = signature.tapes + extra_tapes;
 }
 
@@ -46,7 +49,9 @@ Sweep::Sweep(Pool& pool)
       calls_(&pool),
       words_(&pool),
       columns_(&pool),
-      task_ends_(&pool) {}
+      task_ends_(&pool),
+      by_phase_(&pool),
+      phase_ends_(&pool) {}
 
 void Sweep::find_fused_rows() {
   const State& state = world()->state;
@@ -77,17 +82,19 @@ std::size_t Sweep::survey(const Vector<Span>* spans) {
   revision_ = 0;
   threads_ = 0;
   found_.clear();
+  Pass& pass = steps_[0]->pass;
+  Walk& walk = steps_[0]->walk;
+  end_walk(pass, walk);
   if (spans != nullptr) {
     for (const Span& span : *spans) found_.push_back({span, 1});
   } else if (steps_.size() > 1) {
     find_fused_rows();
   } else {
-    Pass& pass = steps_[0]->pass;
-    Walk walk;
-    const Finally end([&] { end_walk(pass, walk); });
     begin_walk(pass, walk);
     for (Span span; (span = next_span(pass, walk)).rows != 0;) found_.push_back({span, 1});
+    if (walk.descent == nullptr) end_walk(pass, walk);
   }
+  steps_[0]->scope.visits = pass.visits;
   rows_ = visits_ = 0;
   for (const Piece& piece : found_) {
     rows_ += piece.span.rows;
@@ -108,37 +115,66 @@ void Sweep::split_pieces(std::uint32_t most_rows) {
   split_ = pieces_.size() != found_.size();
 }
 
-// A task never ends within a block, so that reductions do not depend on the cuts. A group has one
-// piece, or else no piece longer than a strip, so that strips keep to row order.
+// A group has one piece, or else no piece longer than a strip, so that strips keep to row order.
+void Sweep::add_to_groups(std::uint32_t piece, bool new_task, std::size_t& in_group) {
+  const std::uint32_t rows = pieces_[piece].span.rows;
+  if (new_task) task_ends_.push_back(static_cast<std::uint32_t>(groups_.size()));
+  if (piece == 0 || new_task ||
+      in_group + rows > (steps_.size() > 1 ? strip_rows : max_page_rows)) {
+    groups_.push_back({piece, piece, 0, 0, 0, 0, 0, false, false});
+    in_group = 0;
+  }
+  ++groups_.back().end_piece;
+  groups_.back().longest = std::max(groups_.back().longest, rows);
+  in_group += rows;
+}
+
+// A task never ends within a block, so that reductions do not depend on the cuts.
 void Sweep::cut(std::size_t threads) {
   const std::size_t task_rows =
       threads == 1 ? ~std::size_t{0}
                    : std::max<std::size_t>(block_rows, rows_ / (threads * tasks_per_thread));
   split_pieces(
       static_cast<std::uint32_t>(std::bit_floor(std::min<std::size_t>(task_rows, max_page_rows))));
-  groups_.clear();
-  task_ends_.clear();
-  const bool fused = steps_.size() > 1;
   std::size_t in_task = 0;
   std::size_t in_group = 0;
   for (std::uint32_t i = 0; i < pieces_.size(); ++i) {
     const Span& span = pieces_[i].span;
     const bool new_task =
         in_task >= task_rows && first_block(span) != last_block(pieces_[i - 1].span);
-    if (new_task) {
-      task_ends_.push_back(static_cast<std::uint32_t>(groups_.size()));
-      in_task = 0;
-    }
-    if (i == 0 || new_task || in_group + span.rows > (fused ? strip_rows : max_page_rows)) {
-      groups_.push_back({i, i, 0, 0, 0, 0, 0, false, false});
-      in_group = 0;
-    }
-    ++groups_.back().end_piece;
-    groups_.back().longest = std::max(groups_.back().longest, span.rows);
-    in_group += span.rows;
-    in_task += span.rows;
+    add_to_groups(i, new_task, in_group);
+    in_task = (new_task ? 0 : in_task) + span.rows;
   }
-  if (!groups_.empty()) task_ends_.push_back(static_cast<std::uint32_t>(groups_.size()));
+  if (groups_.empty()) return;
+  task_ends_.push_back(static_cast<std::uint32_t>(groups_.size()));
+  by_phase_.resize(task_count());
+  std::iota(by_phase_.begin(), by_phase_.end(), 0U);
+  phase_ends_.push_back(static_cast<std::uint32_t>(task_count()));
+}
+
+void Sweep::cut_descent() {
+  const Step& step = *steps_[0];
+  const auto tasks = step.walk.descent->tasks(*step.pass.source.state,
+                                              step.tapes_per_task != step.pass.signature->tapes);
+  pieces_.clear();
+  std::size_t task = 0;
+  std::size_t in_group = 0;
+  for (Piece piece : found_) {
+    while (piece.span.rows != 0) {
+      const bool new_task = piece.span.position == tasks[task].end;
+      task += new_task ? 1 : 0;
+      const auto rest = static_cast<std::uint32_t>(tasks[task].end - piece.span.position);
+      pieces_.push_back({take_front(piece.span, rest), piece.steps});
+      add_to_groups(static_cast<std::uint32_t>(pieces_.size() - 1), new_task, in_group);
+    }
+  }
+  task_ends_.push_back(static_cast<std::uint32_t>(groups_.size()));
+  for (std::uint32_t phase = 0; by_phase_.size() < tasks.size(); ++phase) {
+    for (std::uint32_t i = 0; i < tasks.size(); ++i) {
+      if (tasks[i].phase == phase) by_phase_.push_back(i);
+    }
+    phase_ends_.push_back(static_cast<std::uint32_t>(by_phase_.size()));
+  }
 }
 
 void Sweep::lay_out_calls() {
@@ -172,7 +208,7 @@ void Sweep::lay_out_calls() {
 }
 
 // Tasks copy the shared pages that they write, while the copies are in their own cache. They
-// cannot do so for the levels above a page, nor for a page that two tasks share.
+// cannot do so for the levels above a page, nor for a page that two tasks may share.
 void Sweep::own_paths() {
   for (std::size_t step = 0; step < steps_.size(); ++step) {
     if ((active_ & bit(step)) == 0) continue;
@@ -184,7 +220,7 @@ void Sweep::own_paths() {
             store.values.find(chunk) == nullptr) {
           continue;
         }
-        if (split_) {
+        if (split_ || pass.visits != nullptr) {
           own_for_pass(pass, store, chunk);
         } else {
           own_path(store.values, world()->family().tree, chunk);
@@ -219,7 +255,16 @@ void Sweep::prepare(std::size_t threads) {
   if (threads_ != threads || active_ != active) {
     threads_ = 0;
     active_ = active;
-    cut(needs_one_thread(steps_[0]->pass) ? 1 : threads);
+    const Pass& pass = steps_[0]->pass;
+    groups_.clear();
+    for (auto* list : {&task_ends_, &by_phase_, &phase_ends_}) list->clear();
+    const std::size_t usable = needs_one_thread(pass) ? 1 : threads;
+    // Visits that a budget has chosen come with no descent.
+    if (usable > 1 && !found_.empty() && steps_[0]->walk.descent != nullptr) {
+      cut_descent();
+    } else {
+      cut(pass.visits != nullptr ? 1 : usable);
+    }
     if (!gathered()) {
       lay_out_calls();
       own_paths();
@@ -242,7 +287,7 @@ void Sweep::prepare(std::size_t threads) {
 
 void Sweep::settle() noexcept {
   if (!std::exchange(replaced_pages_, false)) return;
-  ++world()->revision;
+  world()->pages_changed();
   if (steps_[0]->pass.retired != nullptr) world()->retire();
 }
 

@@ -17,6 +17,9 @@ namespace weft::detail {
 /// One pass of a sweep.
 struct Step {
   explicit Step(Pool& pool) : stores(&pool), tapes(&pool) {}
+  Step(const Step&) = delete;
+  Step& operator=(const Step&) = delete;
+  ~Step() { end_walk(pass, walk); }
 
   /// Binds the pass, with `extra_tapes` after those of its signature.
   void bind(const Source& source, const Signature& signature, std::uint32_t extra_tapes);
@@ -32,6 +35,7 @@ struct Step {
 
   Pass pass;
   Scope scope;
+  Walk walk;  ///< Kept only for its descent.
   Kernel kernel = nullptr;
   Kernel listed_kernel = nullptr;
   bool active = true;
@@ -57,6 +61,14 @@ class Sweep {
   void prepare(std::size_t threads);
 
   [[nodiscard]] std::size_t task_count() const noexcept { return task_ends_.size(); }
+  /// All tasks of one phase may run at once, after those of earlier phases. Only a pass that visits
+  /// parents first has more than one.
+  [[nodiscard]] std::size_t phase_count() const noexcept { return phase_ends_.size(); }
+  [[nodiscard]] std::span<const std::uint32_t> tasks_in(std::size_t phase) const noexcept {
+    if (phase >= phase_count()) return {};
+    return {by_phase_.data() + (phase == 0 ? 0 : phase_ends_[phase - 1]),
+            by_phase_.data() + phase_ends_[phase]};
+  }
   [[nodiscard]] std::size_t rows() const noexcept { return rows_; }
   void run_task(std::size_t task);
   /// Every task, on this thread.
@@ -117,7 +129,9 @@ class Sweep {
   [[nodiscard]] WorldCore* world() const noexcept { return writable_world(steps_[0]->pass); }
   void find_fused_rows();
   void split_pieces(std::uint32_t most_rows);
+  void add_to_groups(std::uint32_t piece, bool new_task, std::size_t& in_group);
   void cut(std::size_t threads);
+  void cut_descent();
   void lay_out_calls();
   void own_paths();
   void own_gathered(const Step& step);
@@ -144,6 +158,8 @@ class Sweep {
   Vector<Word> words_;
   Vector<Column> columns_;
   Vector<std::uint32_t> task_ends_;  ///< In groups.
+  Vector<std::uint32_t> by_phase_;   ///< The tasks.
+  Vector<std::uint32_t> phase_ends_;
   std::uint64_t table_epoch_ = 0;
   std::uint32_t tables_scanned_ = 0;
   std::uint64_t revision_ = 0;  ///< At which the rows were found.

@@ -84,7 +84,8 @@ void Sweep::list_rows(Group& group) noexcept {
         auto* first = static_cast<std::byte*>(segment[segment_head + term.slot].pointer);
         const std::size_t size = first == nullptr ? 0 : row_size(term);
         for (std::size_t row = 0; row < segment[0].number; ++row, word += signature.columns) {
-          words_[word].pointer = first + row * size;
+          words_[word].pointer = term.in_lanes && first != nullptr ? lane_address(first, row, size)
+                                                                   : first + row * size;
         }
       }
     }

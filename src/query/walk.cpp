@@ -4,6 +4,7 @@
 #include <bit>
 #include <unordered_map>
 
+#include "query/descent.hpp"
 #include "storage/sparse.hpp"
 
 namespace weft::detail {
@@ -16,21 +17,20 @@ constexpr std::uint64_t rarity = 24;
 class QueryCache final : public Attachment {
  public:
   struct Match {
-    std::uint64_t epoch;
-    std::uint32_t scanned;
+    explicit Match(Pool& pool) : tables(&pool), descent(&pool) {}
+
+    std::uint64_t epoch = 0;
+    std::uint32_t scanned = 0;
     Vector<std::uint32_t> tables;
+    Descent descent;
+    std::uint64_t arrangement = 0;  ///< Of the world, when the descent was ordered.
   };
 
   explicit QueryCache(Pool& pool) : matches_(&pool) {}
   void dispose(Pool& pool) noexcept override { pool.unmake(this); }
 
-  const Vector<std::uint32_t>& tables_for(const WorldCore& world, const Pass& pass) {
-    auto found = matches_.find(pass.signature);
-    if (found == matches_.end()) {
-      found =
-          matches_.emplace(pass.signature, Match{0, 0, Vector<std::uint32_t>(world.pool)}).first;
-    }
-    Match& match = found->second;
+  Match& match_for(const WorldCore& world, const Pass& pass) {
+    Match& match = matches_.try_emplace(pass.signature, *world.pool).first->second;
     if (std::exchange(match.epoch, world.table_epoch) != world.table_epoch) {
       match.scanned = 0;
       match.tables.clear();
@@ -40,7 +40,7 @@ class QueryCache final : public Attachment {
         match.tables.push_back(match.scanned);
       }
     }
-    return match.tables;
+    return match;
   }
 
  private:
@@ -54,7 +54,7 @@ struct Demands {
 };
 
 Demands demands_of(const Pass& pass) noexcept {
-  Demands demands;
+  Demands demands{.tables = pass.signature->descends()};
   for (std::uint32_t i = 0; i < pass.signature->size; ++i) {
     const Term& term = pass.signature->data[i];
     const Store* store = pass.stores[i];
@@ -89,7 +89,10 @@ void pick_members(const Pass& pass, const Store& set, Walk& walk) {
   walk.pick_capacity = set.count;
   walk.picks =
       static_cast<Span*>(try_allocate(picks_memory(pass), picks_size(walk), alignof(Span)));
-  if (walk.picks == nullptr) return;  // The tables give the same rows.
+  if (walk.picks == nullptr) {
+    if (pass.signature->descends()) fail_out_of_memory(picks_size(walk));
+    return;  // The tables give the same rows in the same blocks.
+  }
   walk.end = 0;
   for (std::uint32_t i = 0; i < set.count; ++i) {
     const Location location = slot_at(state, dense_owner(set, i).index()).location;
@@ -101,12 +104,40 @@ void pick_members(const Pass& pass, const Store& set, Walk& walk) {
             [](const Span& a, const Span& b) { return a.position < b.position; });
 }
 
+void pick_if_rare(const Pass& pass, const Store* set, Walk& walk) {
+  if (set == nullptr) return;
+  const std::uint64_t threshold = set->count * rarity;
+  std::uint64_t rows = 0;
+  for (Walk trial = walk; rows <= threshold;) {
+    const Span span = next_span(pass, trial);
+    if (span.rows == 0) return;
+    rows += span.rows;
+  }
+  pick_members(pass, *set, walk);
+}
+
+/// Turns a walk over tables into one that visits parents first. `match` may be null.
+void descend(Pass& pass, const Store* rare, QueryCache::Match* match, Walk& walk) {
+  Descent* descent = match != nullptr ? &match->descent
+                                      : std::pmr::polymorphic_allocator<>(&picks_memory(pass))
+                                            .new_object<Descent>(&picks_memory(pass));
+  Walk rows = std::exchange(walk, {.descent = descent, .owns_descent = match == nullptr});
+  const Finally end([&] { end_walk(pass, rows); });
+  if (match == nullptr || match->arrangement != writable_world(pass)->arrangement()) {
+    pick_if_rare(pass, rare, rows);
+    descent->order(*pass.source.state, [&] { return next_span(pass, rows); });
+    if (match != nullptr) match->arrangement = writable_world(pass)->arrangement();
+  }
+  walk.end = static_cast<std::uint32_t>(descent->runs().size());
+  pass.visits = descent->visits();
+}
+
 }  // namespace
 
 void begin_walk(Pass& pass, Walk& walk) {
   walk = {};
   pass.driver = nullptr;
-  const State& state = *pass.source.state;
+  pass.visits = nullptr;
   const Demands demands = demands_of(pass);
   if (demands.hopeless) return;
   if (demands.smallest != nullptr && !demands.tables) {
@@ -114,32 +145,33 @@ void begin_walk(Pass& pass, Walk& walk) {
     walk.end = pass.driver->count;
     return;
   }
-  walk.end = state.tables.size;
+  walk.end = pass.source.state->tables.size;
+  QueryCache::Match* match = nullptr;
   if (WorldCore* world = writable_world(pass)) {
-    if (world->query_cache == nullptr)
-      world->query_cache = world->pool->make<QueryCache>(*world->pool);
-    const auto& tables = static_cast<QueryCache*>(world->query_cache)->tables_for(*world, pass);
-    walk.tables = tables.data();
-    walk.end = static_cast<std::uint32_t>(tables.size());
+    match = &attached<QueryCache>(*world, world->query_cache).match_for(*world, pass);
+    walk.tables = match->tables.data();
+    walk.end = static_cast<std::uint32_t>(match->tables.size());
   }
-  if (demands.smallest == nullptr) return;
-  const std::uint64_t threshold = demands.smallest->count * rarity;
-  std::uint64_t rows = 0;
-  for (Walk trial = walk; rows <= threshold;) {
-    const Span span = next_span(pass, trial);
-    if (span.rows == 0) return;
-    rows += span.rows;
+  if (pass.signature->descends()) {
+    descend(pass, demands.smallest, match, walk);
+  } else {
+    pick_if_rare(pass, demands.smallest, walk);
   }
-  pick_members(pass, *demands.smallest, walk);
 }
 
 void end_walk(const Pass& pass, Walk& walk) noexcept {
   if (walk.picks != nullptr)
     picks_memory(pass).deallocate(walk.picks, picks_size(walk), alignof(Span));
+  if (walk.owns_descent) {
+    std::pmr::polymorphic_allocator<>(&picks_memory(pass)).delete_object(walk.descent);
+  }
   walk = {};
 }
 
 Span next_span(const Pass& pass, Walk& walk) noexcept {
+  if (walk.descent != nullptr) {
+    return walk.next == walk.end ? Span{} : walk.descent->runs()[walk.next++];
+  }
   if (walk.picks != nullptr) return walk.next == walk.end ? Span{} : walk.picks[walk.next++];
   if (pass.driver != nullptr) {
     const std::uint32_t rows = std::min(walk.end - walk.next, 1U << pass.driver->type->dense_shift);

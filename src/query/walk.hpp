@@ -2,7 +2,8 @@
 //
 // A pass that demands a table component goes by tables and rows; if it also demands a rare sparse
 // one, it visits just that set's members, sorted into the same order. A pass that demands only
-// sparse components follows the smallest of their sets.
+// sparse components follows the smallest of their sets. A pass with `Parent` takes the rows of the
+// first kind in the order of a `Descent`.
 #pragma once
 
 #include <cstdint>
@@ -23,6 +24,12 @@ inline Span take_front(Span& span, std::uint32_t rows) noexcept {
   const Span front{span.first, rows < span.rows ? rows : span.rows, span.position};
   span = {span.first + front.rows, span.rows - front.rows, span.position + front.rows};
   return front;
+}
+
+/// Of a span's row, or in a driver its position.
+inline Location location_in(const Pass& pass, const Span& span, std::uint32_t row) noexcept {
+  if (pass.visits == nullptr) return span.first + row;
+  return locate(chunk_of(span.first), pass.visits[span.position + row].row);
 }
 
 inline std::uint64_t position_at(const State& state, Location location) noexcept {

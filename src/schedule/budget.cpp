@@ -16,8 +16,10 @@ std::size_t take_matches(const Pass& pass, Span& span, std::size_t wanted, Vecto
   Rows rows;
   add_candidates(pass, span, rows, std::min(most, batch_rows));
   keep_matches(pass, rows);
+  Span rest = whole;
   for (const Location location : std::span(rows.locations, rows.count)) {
-    spans.push_back({location, 1, whole.position + (location - whole.first)});
+    while (location_in(pass, rest, 0) != location) take_front(rest, 1);
+    spans.push_back(take_front(rest, 1));
   }
   return rows.count;
 }
@@ -52,9 +54,8 @@ void choose_rows(Pass& pass, std::size_t budget, SystemRecord& record, Vector<Sp
 void mark_seen(const Pass& pass, Store& system, const Vector<Span>& spans) {
   const State& state = *pass.source.state;
   for (const Span& span : spans) {
-    const Entity entity = pass.driver != nullptr
-                              ? dense_owner(*pass.driver, span.first)
-                              : entities_in(state, chunk_of(span.first))[row_of(span.first)];
+    const Entity entity = pass.driver != nullptr ? dense_owner(*pass.driver, span.first)
+                                                 : entity_in_row(state, location_in(pass, span, 0));
     own_row_stamp(state, system, entity.index()).changed = pass.clock;
   }
 }

@@ -6,12 +6,25 @@
 namespace weft::detail {
 namespace {
 
+std::string component_name(const Term& term) {
+  const std::string_view name = term.type->contents().name;
+  if ((term.duty & link_duties) == 0) return std::string(name);
+  return std::string(term.duty == duty_outgoing ? "Targets" : "Sources")
+      .append(name.substr(name.find('<')));
+}
+
 /// Empty if it matches.
 std::string obstacles(const Signature& signature, const State& state, Entity entity) {
   std::string reasons;
   const auto note = [&](std::string_view how, std::string_view what) {
     reasons.append(reasons.empty() ? "" : "; ").append(how).append(what);
   };
+  const Layout& layout = *table_at(state, slot_at(state, entity.index()).location).layout;
+  for (const TypeRecord* type : layout.types) {
+    if ((type->info.duty & signature.hidden_by(layout.hidden)) != 0) {
+      note("it is hidden by ", type->info.contents().name);
+    }
+  }
   std::string options;
   bool has_option = false;
   const std::span<const Term> terms = signature.terms();
@@ -19,7 +32,7 @@ std::string obstacles(const Signature& signature, const State& state, Entity ent
     const Term& term = terms[i];
     if (!term.of_row()) continue;
     const bool has = has_component(state, find_store(state, *term.type), entity);
-    const std::string_view name = term.type->contents().name;
+    const std::string name = component_name(term);
     if (term.demands() && !has) note("it lacks ", name);
     if (term.role == Role::excluded && has) note("it has ", name);
     if (term.role != Role::any_of) continue;

@@ -34,7 +34,7 @@ void* component_of(WorldCore& world, Store& store, Entity entity) {
   const Location location = slot_at(world.state, entity.index()).location;
   if (store.type->in_tables() && !store.reports_writes() &&
       store.values.is_mine(chunk_of(location))) {
-    return store.values.at(chunk_of(location)) + row_of(location) * store.type->element.size;
+    return row_address(store.type->info, store.values.at(chunk_of(location)), row_of(location));
   }
   return write_access(world, entity, store);
 }

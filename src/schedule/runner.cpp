@@ -310,9 +310,8 @@ class ScheduleCache final : public Attachment {
 }  // namespace
 
 void run_tick(WorldCore& world, const Plan& plan, bool fuse, const TickRequest& request) {
-  if (world.schedule_cache == nullptr)
-    world.schedule_cache = world.pool->make<ScheduleCache>(*world.pool);
-  Runner& runner = static_cast<ScheduleCache*>(world.schedule_cache)->runner_for(world, plan, fuse);
+  Runner& runner =
+      attached<ScheduleCache>(world, world.schedule_cache).runner_for(world, plan, fuse);
   if (world.gate != 0) world.expire_references();
   if (world.observed) retire_feeds(world);
   world.in_tick = true;

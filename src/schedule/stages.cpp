@@ -40,7 +40,7 @@ bool collect(const Signature& signature, bool own_row, Uses& uses, Uses& emitted
     const bool change_filter = term.role == Role::added || term.role == Role::changed;
     if (change_filter || (term.of_row() && term.access != Touch::filter)) {
       uses.push_back({Use::Kind::component, term.type, term.writes(), own_row});
-    } else if (term.role == Role::lookup) {
+    } else if (term.role == Role::lookup || term.role == Role::parent) {
       uses.push_back({Use::Kind::component, term.type, false, false});
     } else if (term.role == Role::resource) {
       uses.push_back({Use::Kind::resource, term.type, term.writes(), false});
@@ -118,7 +118,8 @@ bool runs_alone(const PlannedSystem& system) noexcept {
 }
 
 bool fusable(const PlannedSystem& system) noexcept {
-  return system.shared() && !system.signature(member_each)->gathered && system.info->budget == 0;
+  return system.shared() && !system.signature(member_each)->gathered &&
+         !system.signature(member_each)->descends() && system.info->budget == 0;
 }
 
 bool is_light(const PlannedSystem& system) noexcept {
@@ -176,11 +177,12 @@ class StageBuilder {
     if (const Use *use = find_pair(a.pass, b.pass, [](const Use& x, const Use& y) {
           return (x.writes || y.writes) && !(x.own_row && y.own_row);
         })) {
-      return over(use, "one reads it from other entities through Lookup or Query");
+      return over(use, "one reads it from other entities through Lookup, Query or Parent");
     }
     const Use* use = find_conflict(a.pass, b.pass);
     if (use != nullptr && !(fusable(systems_[earlier]) && fusable(systems_[later]))) {
-      return over(use, "one picks its rows (a sparse term, Added, Changed, Mut or a budget)");
+      return over(use,
+                  "one picks its rows (a sparse term, Added, Changed, Mut, Parent or a budget)");
     }
     return {};
   }

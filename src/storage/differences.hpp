@@ -26,7 +26,7 @@ struct Side {
 /// Rows with one page of entities and one of values, which is null if they have no data.
 struct Run {
   const Entity* entities = nullptr;
-  const std::byte* values = nullptr;
+  std::byte* values = nullptr;
   std::uint32_t rows = 0;
 };
 
@@ -54,7 +54,6 @@ template <class Visit>
 void for_each_unshared(const Side& side, const Side& other, bool with_kept, Visit&& visit) {
   if (!side.entities && side.store == nullptr) return;
   const bool sparse = !side.entities && !side.store->type->in_tables();
-  const std::size_t size = side.entities ? 0 : side.store->type->element.size;
   const std::uint32_t end = sparse ? side.store->owners.size : side.state.chunks.size;
   for (std::uint32_t number = 0; number < end; ++number) {
     const Run run = run_at(side, sparse, number);
@@ -63,7 +62,8 @@ void for_each_unshared(const Side& side, const Side& other, bool with_kept, Visi
     for (std::uint32_t row = settled ? twin.rows : 0; row < run.rows; ++row) {
       const Entity entity = run.entities[row];
       const auto value_in_run = [&](const Run& rows) {
-        return rows.values == nullptr ? tag_bytes : rows.values + row * size;
+        return rows.values == nullptr ? tag_bytes
+                                      : row_address(side.store->type->info, rows.values, row);
       };
       const bool in_place = row < twin.rows && twin.entities[row] == entity;
       const std::byte* value = value_in_run(run);

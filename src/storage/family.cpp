@@ -18,6 +18,11 @@ std::string_view mangled_name(const TypeInfo& type) noexcept {
   return type.rtti == nullptr ? "" : type.rtti->name();
 }
 
+bool stored_alike(const TypeInfo& a, const TypeInfo& b) noexcept {
+  return a.lifetime.size == b.lifetime.size && a.storage == b.storage &&
+         a.in_lanes() == b.in_lanes() && a.key.index == b.key.index;
+}
+
 }  // namespace
 
 bool same_type(const TypeName& a, const TypeName& b) noexcept {
@@ -36,6 +41,7 @@ TypeRecord::TypeRecord(const TypeInfo& original, std::uint32_t type_id, Pool& po
       dense_shift(page_shift(original.lifetime.size, sparse_bits)) {
   info.name = &name;
   info.rtti = nullptr;
+  info.record = this;
 }
 
 bool TypeRecord::is_named(const TypeName& other) const noexcept {
@@ -143,14 +149,15 @@ void Family::prefer_home(const TypeRecord& record, const TypeInfo& type) noexcep
   changed.info.combine = type.combine;
   changed.info.install_hooks = type.install_hooks;
   changed.info.contents = type.contents;
+  changed.info.lanes = type.lanes;
+  changed.info.key = type.key;
 }
 
 const TypeRecord* Family::find_type(const TypeInfo& type) noexcept {
-  if (const TypeRecord* record = find_by_address(&type, type.hash)) return record;
+  const TypeInfo* address = type.record == nullptr ? &type : type.record->first_address;
+  if (const TypeRecord* record = find_by_address(address, type.hash)) return record;
   const TypeRecord* record = find_by_name(type, mangled_name(type));
-  const bool alike = record != nullptr && record->element.size == type.lifetime.size &&
-                     record->info.storage == type.storage;
-  if (!alike) return nullptr;
+  if (record == nullptr || !stored_alike(record->info, type)) return nullptr;
   prefer_home(*record, type);
   return record;
 }
@@ -182,7 +189,7 @@ const TypeRecord& Family::enrol(const TypeInfo& type, const TypeInfo* address, c
     fresh->first_name = name;
     types_.push_back(fresh);
     record = fresh;
-  } else if (record->element.size != type.lifetime.size || record->info.storage != type.storage) {
+  } else if (!stored_alike(record->info, type)) {
     fail(ErrorKind::misuse, "two libraries define ", type,
          " with different sizes or storage; rebuild both from one definition");
   } else {
@@ -193,11 +200,13 @@ const TypeRecord& Family::enrol(const TypeInfo& type, const TypeInfo* address, c
 }
 
 const TypeRecord& Family::enrol(const TypeInfo& type) {
+  if (type.record != nullptr) return enrol(*type.record);
   const TypeRecord* record = find_by_address(&type, type.hash);
   return record != nullptr ? *record : enrol(type, &type, type.name, mangled_name(type));
 }
 
 const TypeRecord& Family::enrol(const TypeRecord& foreign) {
+  if (foreign.element.pool == &pool) return foreign;
   const TypeRecord& record =
       enrol(foreign.info, foreign.first_address, foreign.first_name, foreign.mangled);
   if (const InstallHooks install = foreign.install_system_hooks)
@@ -238,6 +247,7 @@ const Layout& Family::layout_of(std::span<const TypeRecord*> types) {
   for (const TypeRecord* type : types) {
     layout.bits.resize(std::max<std::size_t>(layout.bits.size(), type->id / 64 + 1));
     layout.bits[type->id / 64] |= std::uint64_t{1} << (type->id % 64);
+    layout.hidden |= type->info.duty & hiding_duties;
     if (type->info.tag) continue;
     layout.columns.push_back(type);
     layout.page_rows = std::min(layout.page_rows, 1U << page_shift(type->element.size, row_bits));

@@ -18,6 +18,8 @@ namespace weft::detail {
 inline constexpr Stream slot_stream = 1;
 inline constexpr Stream first_type_stream = 2;
 
+extern const Lifetime annex_lifetime;
+
 /// A descriptor, copied so that it does not point into a library that may be unloaded.
 struct TypeRecord {
   TypeRecord(const TypeInfo& original, std::uint32_t type_id, Pool& pool);
@@ -57,6 +59,7 @@ struct Layout {
   Vector<std::uint64_t> bits;
   std::uint32_t id = 0;
   std::uint32_t page_rows = max_page_rows;
+  std::uint8_t hidden = 0;  ///< The hiding duties of its types.
   std::uint64_t hash = 0;
   Layout* next_in_bucket = nullptr;
 };
@@ -79,7 +82,7 @@ struct Family {
   [[nodiscard]] const TypeRecord* find_named(const TypeName& name,
                                              std::uint32_t hash) const noexcept;
   const TypeRecord& enrol(const TypeInfo& type);
-  /// For a type of an unrelated family.
+  /// For a type that may be of an unrelated family.
   const TypeRecord& enrol(const TypeRecord& foreign);
   const TypeRecord& type_at(std::uint32_t id);
 
@@ -102,6 +105,7 @@ struct Family {
   const Element stamps_element = plain_element<std::uint64_t[3]>();
   const Element table_element = plain_element<Table>();
   const Element chunk_element = plain_element<Chunk>();
+  const Element annex_element{annex_lifetime, &pool};
 
  private:
   struct Directory;

@@ -77,6 +77,16 @@ void own_array(PageMap& map, const Element& element, std::uint32_t wanted) {
   }
 }
 
+template <class Unwanted>
+void drop_pages_if(PageMap& map, const TreeElements& tree, const Unwanted& unwanted) {
+  for (std::uint32_t page = 0; page < map.size; ++page) {
+    if (map.find(page) == nullptr || !unwanted(page)) continue;
+    own_path(map, tree, page);
+    drop_page(map, page);
+  }
+  prune(map);
+}
+
 }  // namespace
 
 TreeElements::TreeElements(Pool& pool) noexcept
@@ -150,6 +160,18 @@ void prune(PageMap& map) noexcept {
     }
   }
   if (empty) clear(map);
+}
+
+void drop_pages_from(PageMap& map, const TreeElements& tree, std::uint32_t first) {
+  drop_pages_if(map, tree, [&](std::uint32_t page) { return page >= first; });
+}
+
+void drop_zeroed_pages(PageMap& map, const TreeElements& tree) {
+  drop_pages_if(map, tree, [&](std::uint32_t page) {
+    const PageHeader& header = header_of(map.at(page));
+    return std::ranges::all_of(std::span(map.at(page), header.capacity * header.element->size),
+                               [](std::byte byte) { return byte == std::byte{}; });
+  });
 }
 
 void clear(PageMap& map) noexcept { release(static_cast<void*>(std::exchange(map, {}).pages)); }

@@ -51,6 +51,10 @@ void drop_page(PageMap& map, std::uint32_t page) noexcept;
 /// Frees the counters of runs that have no pages, if the array is held alone.
 void prune(PageMap& map) noexcept;
 
+/// Both remove pages, and then prune.
+void drop_pages_from(PageMap& map, const TreeElements& tree, std::uint32_t first);
+void drop_zeroed_pages(PageMap& map, const TreeElements& tree);
+
 void clear(PageMap& map) noexcept;
 
 /// Clears `old`, an earlier version of `current`. If that frees its array, the array is brought up

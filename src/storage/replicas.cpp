@@ -28,6 +28,7 @@ void PageSet::clear() noexcept {
 
 Replicas::Replicas(Family& family, const TypeRecord& type)
     : tree_(family.tree),
+      type_(type),
       element_(type.element),
       shift_(type.in_tables() ? row_bits : type.dense_shift),
       rows_(&family.pool),
@@ -170,6 +171,14 @@ void Replicas::share_page(PageMap& values, const PageMap& latest, std::uint32_t 
 void Replicas::patch_rows(Replica& replica, const PageMap& latest) {
   if (!element_.trivial()) remove_repeats(replica.rows, latest.size);
   const std::span<const std::uint32_t> rows = replica.rows;
+  if (type_.info.in_lanes()) {
+    for (const Location at : rows) {
+      if (replica.pages.levels()[chunk_of(at)] != some_rows) continue;
+      move_between_rows(type_, row_address(type_.info, replica.values.at(chunk_of(at)), row_of(at)),
+                        row_address(type_.info, latest.at(chunk_of(at)), row_of(at)));
+    }
+    return;
+  }
   const auto for_each_row = [rows, shift = shift_, levels = replica.pages.levels(),
                              to = replica.values.pages,
                              from = latest.pages](auto size, const auto& copy) {

@@ -82,6 +82,7 @@ class Replicas : public Journal {
   void share_page(PageMap& values, const PageMap& latest, std::uint32_t page) const;
 
   const TreeElements& tree_;
+  const TypeRecord& type_;
   const Element& element_;
   std::uint32_t shift_;
   Vector<std::uint32_t> rows_;

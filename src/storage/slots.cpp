@@ -89,6 +89,18 @@ void issue_run(State& state, Location first, Entity* entities, std::uint32_t cou
   }
 }
 
+void foresee_issues(const State& state, std::span<Entity> entities) noexcept {
+  auto next = entities.begin();
+  for (std::uint32_t index = state.free_slot; index != none && next != entities.end();
+       index = slot_at(state, index).location) {
+    const std::int32_t last = ~slot_at(state, index).generation;
+    if (last != max_generation) *next++ = make_entity(index, static_cast<std::uint32_t>(last + 1));
+  }
+  for (std::uint32_t index = state.slot_count; next != entities.end(); ++index) {
+    *next++ = make_entity(index, 1);
+  }
+}
+
 void unissue(State& state, Entity entity, std::uint32_t slot_count_before) noexcept {
   Slot& slot = slot_at(state, entity.index());
   if (entity.index() >= slot_count_before) {

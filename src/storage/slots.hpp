@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "storage/state.hpp"
 
@@ -40,6 +41,9 @@ WEFT_INLINE Entity issue(State& state, Location location) noexcept {
 /// Issues entities for consecutive rows, counting them in `issued` as it goes.
 void issue_run(State& state, Location first, Entity* entities, std::uint32_t count,
                std::uint32_t& issued);
+
+/// Gives the entities that will be issued next.
+void foresee_issues(const State& state, std::span<Entity> entities) noexcept;
 
 /// The last generation that a slot has had in any timeline that must not be repeated.
 WEFT_INLINE std::int32_t floor_of(const StateData& state, std::uint32_t index) noexcept {

@@ -24,13 +24,9 @@ void size_dense_page(const Family& family, Store& store, std::uint32_t page, std
   size_page(store.values, family.tree, page, store.type->element, rows, retired);
 }
 
-void drop_pages_from(const Family& family, PageMap& map, std::uint32_t first) {
-  for (std::uint32_t page = first; page < map.size; ++page) {
-    if (map.find(page) == nullptr) continue;
-    own_path(map, family.tree, page);
-    drop_page(map, page);
-  }
-  prune(map);
+void own_position(const Family& family, Store& store, std::uint32_t position) {
+  own_page(store.positions, family.tree, dense_owner(store, position).index() >> sparse_bits);
+  own_dense_page(family, store, dense_page(store, position));
 }
 
 }  // namespace
@@ -60,12 +56,11 @@ void sparse_insert(Store& store, Entity entity, void* value) noexcept {
   if (!element.trivial()) ++header_of(store.values.at(dense_page(store, position))).count;
 }
 
-void prepare_sparse_erase(const Family& family, Store& store, Entity entity) {
-  const std::uint32_t last = store.count - 1;
-  own_page(store.positions, family.tree, entity.index() >> sparse_bits);
-  own_page(store.positions, family.tree, dense_owner(store, last).index() >> sparse_bits);
-  own_dense_page(family, store, dense_page(store, position_of(store, entity) - 1));
-  own_dense_page(family, store, dense_page(store, last));
+void prepare_sparse_erase(const Family& family, Store& store, Entity entity,
+                          std::uint32_t& prepared) {
+  if (!in_sparse_set(store, entity)) return;
+  own_position(family, store, position_of(store, entity) - 1);
+  if (prepared != store.count) own_position(family, store, store.count - ++prepared);
 }
 
 void sparse_erase(Store& store, Entity entity) noexcept {
@@ -87,14 +82,6 @@ void sparse_erase(Store& store, Entity entity) noexcept {
   if (!element.trivial()) --header_of(store.values.at(dense_page(store, last))).count;
 }
 
-void own_sparse_set(const Family& family, Store& store) {
-  for (PageMap* map : {&store.positions, &store.owners, &store.values}) {
-    for (std::uint32_t page = 0; page < map->size; ++page) {
-      if (map->find(page) != nullptr) own_page(*map, family.tree, page);
-    }
-  }
-}
-
 void compact_sparse_set(const Family& family, Store& store) {
   const std::uint32_t full = 1U << store.type->dense_shift;
   const std::uint32_t pages = (store.count + full - 1) / full;
@@ -103,18 +90,9 @@ void compact_sparse_set(const Family& family, Store& store) {
     store.dense_capacity = wanted;
     if (pages == 1) size_dense_page(family, store, 0, wanted, nullptr);
   }
-  drop_pages_from(family, store.values, pages);
-  drop_pages_from(family, store.owners, pages);
-  for (std::uint32_t page = 0; page < store.positions.size; ++page) {
-    const auto* positions = reinterpret_cast<const std::uint32_t*>(store.positions.find(page));
-    if (positions == nullptr ||
-        std::count(positions, positions + sparse_mask + 1, 0U) <= std::ptrdiff_t{sparse_mask}) {
-      continue;
-    }
-    own_path(store.positions, family.tree, page);
-    drop_page(store.positions, page);
-  }
-  prune(store.positions);
+  drop_pages_from(store.values, family.tree, pages);
+  drop_pages_from(store.owners, family.tree, pages);
+  drop_zeroed_pages(store.positions, family.tree);
 }
 
 }  // namespace weft::detail

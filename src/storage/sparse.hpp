@@ -31,11 +31,11 @@ void prepare_sparse_insert(const Family& family, Store& store, Entity entity,
                            RetiredPages* retired);
 void sparse_insert(Store& store, Entity entity, void* value) noexcept;
 
-void prepare_sparse_erase(const Family& family, Store& store, Entity entity);
+/// Does nothing for an entity that is not in the set. Several may be prepared, with one count that
+/// starts at 0, and then erased in any order.
+void prepare_sparse_erase(const Family& family, Store& store, Entity entity,
+                          std::uint32_t& prepared);
 void sparse_erase(Store& store, Entity entity) noexcept;
-
-/// Holds every page alone, so that any entity can be erased.
-void own_sparse_set(const Family& family, Store& store);
 
 void compact_sparse_set(const Family& family, Store& store);
 

@@ -1,5 +1,6 @@
 #include "storage/state.hpp"
 
+#include "storage/annex.hpp"
 #include "storage/sparse.hpp"
 
 namespace weft::detail {
@@ -28,12 +29,24 @@ void import(const List& from, List& to, const Element& element) {
   to.size = from.size;
 }
 
-void import_store(const Store& from, StoreData& to, const Family& family, const Element& element) {
+void import_annex(const Annex& from, Annex& to, Family& family) {
+  to = from;
+  to.buckets.pages = to.records = to.values = {};
+  import(from.buckets.pages, to.buckets.pages, family, family.number_element);
+  import(from.records, to.records, family, family.number_element);
+  if (from.data == nullptr) return;
+  to.data = &family.enrol(*from.data);
+  to.incoming = &family.enrol(*from.incoming);
+  import(from.values, to.values, family, to.data->element);
+}
+
+void import_store(const Store& from, StoreData& to, Family& family, const Element& element) {
   to = from;
   for_each_container(to, [](auto& container) { container = {}; });
   import(from.values, to.values, family, element);
   import(from.owners, to.owners, family, family.entity_element);
   import(from.positions, to.positions, family, family.number_element);
+  if (const Annex* annex = annex_of(&from)) import_annex(*annex, own_annex(family, to), family);
   import(from.row_stamps, to.row_stamps, family, family.stamps_element);
   import(from.chunk_stamps, to.chunk_stamps, family.stamps_element);
   import(from.resource, to.resource, element);
@@ -62,7 +75,7 @@ std::byte* find_stored(const State& state, const Store* store, Entity entity) no
   if (!type.in_tables()) {
     return dense_value(*store, store->values, sparse_position(*store, entity.index()) - 1);
   }
-  return store->values.at(chunk_of(slot->location)) + row_of(slot->location) * type.element.size;
+  return row_address(type.info, store->values.at(chunk_of(slot->location)), row_of(slot->location));
 }
 
 void import_state(const State& foreign, Family& family, StateData& data, Vector<Store>& stores) {
@@ -71,6 +84,7 @@ void import_state(const State& foreign, Family& family, StateData& data, Vector<
   import(foreign.slots, data.slots, family, family.slot_element);
   import(foreign.entities, data.entities, family, family.entity_element);
   import(foreign.floors, data.floors, family, family.number_element);
+  import(foreign.nodes, data.nodes, family, family.number_element);
   import(foreign.tables, data.tables, family.table_element);
   import(foreign.chunks, data.chunks, family.chunk_element);
   for (const Store* store : stores_of(foreign)) {

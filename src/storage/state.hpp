@@ -15,6 +15,7 @@ void for_each_container(StoreData& data, Visit&& visit, const Others&... others)
   visit(data.values, others.values...);
   visit(data.owners, others.owners...);
   visit(data.positions, others.positions...);
+  visit(data.annex, others.annex...);
   visit(data.row_stamps, others.row_stamps...);
   visit(data.chunk_stamps, others.chunk_stamps...);
   visit(data.resource, others.resource...);
@@ -28,6 +29,7 @@ void for_each_container(StateData& data, Visit&& visit, const Others&... others)
   visit(data.slots, others.slots...);
   visit(data.entities, others.entities...);
   visit(data.floors, others.floors...);
+  visit(data.nodes, others.nodes...);
   visit(data.tables, others.tables...);
   visit(data.chunks, others.chunks...);
 }
@@ -100,20 +102,46 @@ inline const Store* store_at(const State& state, std::uint32_t type) noexcept {
   return type < state.store_count ? state.stores[type] : nullptr;
 }
 
+inline bool in_sparse_set(const Store& store, Entity entity) noexcept {
+  return store.count != 0 && sparse_position(store, entity.index()) != 0;
+}
+
 /// For an entity that is alive. `store` may be null.
 inline bool has_component(const State& state, const Store* store, Entity entity) noexcept {
   if (store == nullptr) return false;
-  if (!store->type->in_tables()) return sparse_position(*store, entity.index()) != 0;
+  if (!store->type->in_tables()) return in_sparse_set(*store, entity);
   return table_has(state, *store, slot_at(state, entity.index()).location);
 }
 
-/// What is stored for the entity's component: for an unversioned type, its box. Null if the entity
-/// is dead or lacks it.
+/// What is stored for the entity's component: for an unversioned type its box, and in lanes its
+/// row. Null if the entity is dead or lacks it.
 std::byte* find_stored(const State& state, const Store* store, Entity entity) noexcept;
 
 /// The value within what is stored.
 inline void* value_of(const TypeRecord& type, void* stored) noexcept {
   return type.versioned() ? stored : *static_cast<void**>(stored);
+}
+
+/// Constructs a table component in its row, and leaves `value` to be destroyed.
+WEFT_INLINE void move_to_row(const TypeRecord& type, void* row, void* value) noexcept {
+  if (type.info.in_lanes()) {
+    type.info.lanes.store(row, value);
+  } else {
+    move_into(type.element, row, value);
+  }
+}
+
+/// The reverse, for any storage.
+WEFT_INLINE void move_from_row(const TypeRecord& type, void* value, void* row) noexcept {
+  if (type.info.in_lanes()) {
+    type.info.lanes.load(value, row);
+  } else {
+    move_into(type.element, value, row);
+  }
+}
+
+WEFT_INLINE void move_between_rows(const TypeRecord& type, void* to, void* from) noexcept {
+  move_to_row(type, to, const_cast<void*>(WholeValue(type.info, from).get()));
 }
 
 /// Checks every invariant of the data model, and fails with `ErrorKind::corrupt`.

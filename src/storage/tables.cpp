@@ -6,7 +6,7 @@
 namespace weft::detail {
 namespace {
 
-constexpr std::uint32_t max_chunks = 1U << (32 - row_bits);
+constexpr std::uint32_t max_chunks = chunk_of(none);  // So that `none` is in no page.
 constexpr std::uint32_t least_rows = 4;
 
 std::span<OpenColumn> columns_of(const OpenTable& table) noexcept {
@@ -91,6 +91,7 @@ OpenTable& Tables::find_or_add(const Layout& layout) {
   if (state_.tables.page != before) close_all();
   state_.tables.as<Table>()[index] = {&layout, state_.family->next_serial(), none, none, 0, 0, 0};
   set_size(state_.tables, index + 1);
+  state_.hidden |= layout.hidden;
   return handle(index);
 }
 
@@ -115,7 +116,10 @@ void Tables::size_pages(const OpenTable& table, std::uint32_t chunk, std::uint32
   const Family& family = *state_.family;
   size_page(state_.entities, family.tree, chunk, family.entity_element, rows, keeper);
   for (const OpenColumn& column : columns_of(table)) {
-    size_page(column.store->values, family.tree, chunk, column.store->type->element, rows, keeper);
+    const TypeRecord& type = *column.store->type;
+    const std::uint32_t least = type.info.in_lanes() ? lane_rows : 0;
+    size_page(column.store->values, family.tree, chunk, type.element, std::max(rows, least),
+              keeper);
   }
 }
 
@@ -224,17 +228,20 @@ void Tables::take_row(OpenTable& from, Location hole, const OpenTable* to,
   const Location last = locate(from.record->last_chunk, last_row);
   for (std::uint32_t i = 0; i < from.column_count; ++i) {
     const OpenColumn& column = from.columns[i];
-    const Element& element = column.store->type->element;
-    std::byte* value = column.store->values.at(chunk_of(hole)) + row_of(hole) * column.size;
+    const TypeRecord& type = *column.store->type;
+    const Element& element = type.element;
+    std::byte* value =
+        row_address(type.info, column.store->values.at(chunk_of(hole)), row_of(hole));
     if (to != nullptr && destinations[i] != none) {
       std::byte* page = to->columns[destinations[i]].tail;
-      move_into(element, page + to->record->tail_rows * column.size, value);
+      move_between_rows(type, row_address(type.info, page, to->record->tail_rows), value);
       if (!element.trivial()) ++header_of(page).count;
     }
     destroy_at(element, value);
     if (hole != last) {
-      move_into(element, value, column.tail + last_row * column.size);
-      destroy_at(element, column.tail + last_row * column.size);
+      std::byte* last_value = row_address(type.info, column.tail, last_row);
+      move_between_rows(type, value, last_value);
+      destroy_at(element, last_value);
     }
     if (!element.trivial()) --header_of(column.tail).count;
   }

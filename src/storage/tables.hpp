@@ -9,11 +9,12 @@
 
 namespace weft::detail {
 
-/// Whether the type lives in tables as mere bytes, with nothing to construct, count or stamp.
+/// Whether the type lives in tables as mere bytes, with nothing to construct, count, index or
+/// stamp.
 inline bool is_plain_column(const Store& store) noexcept {
   const TypeRecord& type = *store.type;
   return type.in_tables() && (type.info.tag || type.element.trivial()) && !type.counted() &&
-         !store.tracked;
+         !store.tracked && !type.info.in_lanes() && !type.info.indexed();
 }
 
 class Tables {

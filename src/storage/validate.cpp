@@ -1,30 +1,12 @@
+#include "storage/validate.hpp"
+
 #include <algorithm>
 
 #include "storage/slots.hpp"
 #include "storage/sparse.hpp"
-#include "storage/state.hpp"
 
 namespace weft::detail {
 namespace {
-
-template <class... Parts>
-void expect(bool holds, const Parts&... parts) {
-  if (!holds) fail(ErrorKind::corrupt, "validate: ", parts...);
-}
-
-/// Also checks the marks, and returns how many pages there are.
-std::uint32_t count_pages(const PageMap& map) {
-  expect(map.writable == 0 || (map.writable == map.size && !is_shared(map.pages)),
-         "a shared page map is marked as held alone");
-  std::uint32_t count = 0;
-  for (std::uint32_t number = 0; number < map.size; ++number) {
-    const std::byte* page = map.find(number);
-    count += page != nullptr ? 1 : 0;
-    expect(!map.is_mine(number) || (page != nullptr && !is_page_shared(map, number)),
-           "shared page ", number, " is marked as held alone");
-  }
-  return count;
-}
 
 void check_page(const std::byte* page, const TypeRecord& type, std::uint32_t rows,
                 std::uint32_t capacity) {
@@ -116,7 +98,8 @@ void check_sparse_set(const State& state, const Store& store) {
 void check_store(const State& state, const Store& store, std::uint32_t rows, std::uint32_t chunks) {
   const TypeRecord& type = *store.type;
   for (const PageMap* map : {&store.owners, &store.positions, &store.row_stamps}) count_pages(*map);
-  for (const List* list : {&store.resource, &store.input, &store.events, &store.last_events}) {
+  for (const List* list :
+       {&store.annex, &store.resource, &store.input, &store.events, &store.last_events}) {
     expect(list->page == nullptr || (header_of(list->page).count == list->size &&
                                      !(list->mine && is_shared(list->page))),
            "a resource or event list of ", type.info, " has the wrong count or mark");
@@ -133,6 +116,19 @@ void check_store(const State& state, const Store& store, std::uint32_t rows, std
 
 }  // namespace
 
+std::uint32_t count_pages(const PageMap& map) {
+  expect(map.writable == 0 || (map.writable == map.size && !is_shared(map.pages)),
+         "a shared page map is marked as held alone");
+  std::uint32_t count = 0;
+  for (std::uint32_t number = 0; number < map.size; ++number) {
+    const std::byte* page = map.find(number);
+    count += page != nullptr ? 1 : 0;
+    expect(!map.is_mine(number) || (page != nullptr && !is_page_shared(map, number)),
+           "shared page ", number, " is marked as held alone");
+  }
+  return count;
+}
+
 void validate(const State& state) {
   if (state.family == nullptr) return;
   count_pages(state.slots);
@@ -148,6 +144,7 @@ void validate(const State& state) {
   for (std::uint32_t index = 0; index < state.tables.size; ++index) {
     const Table& table = tables_of(state)[index];
     const std::uint32_t chunks = check_table(state, index);
+    expect((table.layout->hidden & ~state.hidden) == 0, "table ", index, " is not known as hidden");
     total = {total.rows + table.rows(), total.chunks + chunks};
     for (const TypeRecord* type : table.layout->types) {
       uses[type->id].rows += table.rows();
@@ -165,6 +162,7 @@ void validate(const State& state) {
     if (store == nullptr) continue;
     check_store(state, *store, uses[store->type->id].rows, uses[store->type->id].chunks);
   }
+  validate_ties(state);
 }
 
 }  // namespace weft::detail

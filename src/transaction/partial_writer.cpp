@@ -64,6 +64,7 @@ void PartialWriter::look_at_base() {
   version_serial_ = 0;
   if (std::exchange(structure_serial_, base->structure->serial) != base->structure->serial) {
     static_cast<StateData&>(core_.state) = *base;
+    ++core_.revision;
     if (std::exchange(table_serial_, last_table_serial(*base)) != last_table_serial(*base)) {
       core_.forget_tables();
     }

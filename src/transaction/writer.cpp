@@ -63,7 +63,7 @@ void FullWriter::refresh() noexcept {
       static_cast<StoreData&>(lane->home) = share<StoreData>(*piece);
     }
   }
-  ++hub.core().revision;
+  hub.core().pages_changed();
 }
 
 WorldCore& FullWriter::open() {

@@ -45,6 +45,10 @@ void* write_access(WorldHead& world, Entity entity, const TypeInfo& type) {
 void* write_access(WorldCore& core, Entity entity, Store& store) {
   const TypeInfo& type = store.type->info;
   check_write(core, type, store.readers, false);
+  if (type.indexed()) {
+    fail(ErrorKind::misuse, "write access to ", type,
+         ", which is indexed and so cannot change in place; replace it with add");
+  }
   const Location location = slot_at(core.state, entity.index()).location;
   std::uint32_t at = location;
   std::uint32_t page = chunk_of(location);
@@ -60,7 +64,7 @@ void* write_access(WorldCore& core, Entity entity, Store& store) {
     row = dense_row(store, at);
   }
   if (!type.tag && !store.values.is_mine(page)) {
-    ++core.revision;
+    core.pages_changed();
     if (store.journal != nullptr) {
       static_cast<Replicas*>(store.journal)->prepare_row(store, at, core.retire());
     } else {
@@ -72,7 +76,7 @@ void* write_access(WorldCore& core, Entity entity, Store& store) {
     stamp_changed(store, entity.index(), chunk_of(location), core.state.clock);
   }
   if (store.feed != nullptr) store.feed->record(entity, Change::modified);
-  return type.tag ? tag_bytes : store.values.at(page) + row * type.lifetime.size;
+  return type.tag ? tag_bytes : row_address(type, store.values.at(page), row);
 }
 
 void find_many(const State& state, const TypeInfo& type, std::span<const Entity> entities,

@@ -1,47 +1,11 @@
-// Changes to many entities that succeed or fail as one.
+// Spawning many entities, and reordering rows. Each succeeds or fails as a whole.
 #include <algorithm>
 
-#include "storage/sparse.hpp"
 #include "world/changes.hpp"
 #include "world/witness.hpp"
 
 namespace weft::detail {
 namespace {
-
-/// After this, the entity's row can be moved or removed without failing.
-void prepare_row(WorldCore& world, Entity entity) {
-  const Location location = own_slot(world.state, entity.index()).location;
-  const OpenTable& table = world.tables.own_chunk(chunk_of(location));
-  if (!table.plain) world.tables.prepare_stamps(table, entity);
-}
-
-void prepare_last_rows(WorldCore& world, std::uint32_t index, std::uint32_t count) {
-  for (std::uint32_t chunk = tables_of(world.state)[index].last_chunk; count != 0;
-       chunk = chunk_at(world.state, chunk).previous) {
-    std::uint32_t row = rows_in(tables_of(world.state)[index], chunk);
-    for (; row != 0 && count != 0; --count)
-      prepare_row(world, entities_in(world.state, chunk)[--row]);
-  }
-}
-
-void prepare_destruction(WorldCore& world, std::span<const Entity> entities) {
-  State& state = world.state;
-  reserve(state.chunks, world.family().chunk_element, state.chunks.size);
-  Vector<std::uint32_t> losses(state.tables.size, world.pool);
-  for (const Entity entity : entities) {
-    prepare_row(world, entity);
-    ++losses[chunk_at(state, chunk_of(slot_at(state, entity.index()).location)).table];
-  }
-  for (std::uint32_t table = 0; table < losses.size(); ++table) {
-    prepare_last_rows(world, table, losses[table]);
-  }
-  for (Store* store : world.sparse_stores) {
-    const auto in_set = [&](Entity entity) { return sparse_position(*store, entity.index()) != 0; };
-    if (store->count != 0 && std::ranges::any_of(entities, in_set)) {
-      own_sparse_set(world.family(), *store);
-    }
-  }
-}
 
 /// Row `i` of one column of a table takes the value at `order[i]`, by way of `spare`.
 void permute(const State& state, const Table& table, const PageMap& column, const Element& element,
@@ -75,12 +39,33 @@ void permute(const State& state, const Table& table, const PageMap& column, cons
   }
 }
 
+void permute_lanes(const State& state, const Table& table, const Store& store,
+                   std::span<const Location> order, std::byte* spare) noexcept {
+  const TypeInfo& type = store.type->info;
+  std::byte* next = spare;
+  for (const Location from : order) {
+    type.lanes.load(next, row_address(type, store.values.at(chunk_of(from)), row_of(from)));
+    next += type.lifetime.size;
+  }
+  for (std::uint32_t chunk = table.first_chunk; chunk != none;
+       chunk = chunk_at(state, chunk).next) {
+    for (std::uint32_t row = 0; row < rows_in(table, chunk); ++row, spare += type.lifetime.size) {
+      type.lanes.store(row_address(type, store.values.at(chunk), row), spare);
+    }
+  }
+}
+
 void reorder_table(WorldCore& world, std::span<const Location> order, std::byte* spare) noexcept {
   const State& state = world.state;
   const Table& table = table_at(state, order[0]);
   const bool plain = world.tables.own_chunk(table.first_chunk).plain;
   for (const TypeRecord* type : table.layout->columns) {
-    permute(state, table, world.stores[type->id]->values, type->element, order, spare);
+    const Store& store = *world.stores[type->id];
+    if (type->info.in_lanes()) {
+      permute_lanes(state, table, store, order, spare);
+    } else {
+      permute(state, table, store.values, type->element, order, spare);
+    }
   }
   permute(state, table, state.entities, world.family().entity_element, order, spare);
   for (std::uint32_t chunk = table.first_chunk; chunk != none;
@@ -131,7 +116,6 @@ void SpawnRun::finish() {
   if (observed) witness_spawns(core, *edge_, spawned_);
 }
 
-// It owns every page that it touches, so taking rows back cannot fail.
 SpawnRun::~SpawnRun() {
   auto& core = static_cast<WorldCore&>(world_);
   if (!finished_) {
@@ -141,10 +125,7 @@ SpawnRun::~SpawnRun() {
       const Table& table = tables_of(core.state)[edge_->to->index];
       const std::uint32_t chunk =
           table.tail_rows != 0 ? table.last_chunk : chunk_at(core.state, table.last_chunk).previous;
-      const std::uint32_t row = rows_in(table, chunk) - 1;
-      const Entity entity = entities_in(core.state, chunk)[row];
-      destroy_alive(core, entity, locate(chunk, row));
-      unissue(core.state, entity, slots_before_);
+      unspawn(core, entities_in(core.state, chunk)[rows_in(table, chunk) - 1], slots_before_);
     }
   }
   core.expire_references();
@@ -173,22 +154,6 @@ void SpawnRun::commit_rows(std::uint32_t count) {
 void SpawnRun::add(Values values) {
   spawn_by(static_cast<WorldCore&>(world_), *edge_, values.begin(), wanted_ - spawned_);
   ++spawned_;
-}
-
-void destroy_many(WorldCore& world, std::span<const Entity> entities) {
-  if (entities.empty()) return;
-  const HookScope scope(world);
-  {
-    const GateScope changing(world, gate_changing);
-    ++world.revision;
-    prepare_destruction(world, entities);
-    if (world.observed) witness_destruction(world, entities);
-    for (const Entity entity : entities) {
-      destroy_alive(world, entity, slot_at(world.state, entity.index()).location);
-    }
-    world.expire_references();
-  }
-  scope.settle();
 }
 
 void reorder_rows(WorldCore& world, std::span<const Location> order) {

@@ -1,18 +1,17 @@
-// Structural changes to one entity. Each prepares all that can fail, and then commits.
+// Spawning one entity, and adding or removing its components. Each prepares all that can fail, and
+// then commits.
 #include "world/changes.hpp"
 
 #include <algorithm>
 
+#include "storage/index.hpp"
 #include "storage/sparse.hpp"
+#include "world/bundles.hpp"
 #include "world/feed.hpp"
 #include "world/witness.hpp"
 
 namespace weft::detail {
 namespace {
-
-bool in_sparse_set(const Store& store, Entity entity) noexcept {
-  return store.count != 0 && sparse_position(store, entity.index()) != 0;
-}
 
 /// Whether the entity has the part's type before the change.
 bool has_part(const Edge::Part& part, Entity entity) noexcept {
@@ -28,10 +27,16 @@ void check_capacities(const Edge& edge, Entity entity) {
 }
 
 /// Call it once the destination has its chunk.
-void prepare_values(WorldCore& world, const Edge& edge, Entity entity, Location location) {
+void prepare_values(WorldCore& world, const Edge& edge, Entity entity, Location location,
+                    void* const* values) {
   const Family& family = world.family();
   for (const Edge::Part& part : edge.parts) {
     Store& store = *part.store;
+    const void* value = *values++;
+    if (store.type->info.indexed()) {
+      prepare_index(world.state, store, entity, value);
+      if (has_part(part, entity)) prepare_unindex(world.state, store, entity);
+    }
     const bool stored = !store.type->info.tag;
     if (store.type->in_tables()) {
       if (stored && !edge.moves) own_page(store.values, family.tree, chunk_of(location));
@@ -45,9 +50,19 @@ void prepare_values(WorldCore& world, const Edge& edge, Entity entity, Location 
   }
 }
 
-void replace(const Element& element, void* held, void* value) noexcept {
-  destroy_at(element, held);
-  move_into(element, held, value);
+void prepare_erasures(WorldCore& world, const Edge& edge, Entity entity) {
+  for (const Edge::Part& part : edge.parts) {
+    if (!has_part(part, entity)) continue;
+    const TypeRecord& type = *part.store->type;
+    std::uint32_t prepared = 0;
+    if (!type.in_tables()) prepare_sparse_erase(world.family(), *part.store, entity, prepared);
+    if (type.info.indexed()) prepare_unindex(world.state, *part.store, entity);
+  }
+}
+
+void replace(const TypeRecord& type, void* held, void* value) noexcept {
+  destroy_at(type.element, held);
+  move_to_row(type, held, value);
 }
 
 /// `location` is where the entity now is.
@@ -63,19 +78,23 @@ void commit_values(WorldCore& world, const Edge& edge, Entity entity, Location l
         sparse_insert(store, entity, value);
       } else if (!type.info.tag) {
         const std::uint32_t position = sparse_position(store, entity.index()) - 1;
-        replace(type.element, dense_value(store, store.values, position), value);
+        replace(type, dense_value(store, store.values, position), value);
       }
     } else if (!type.info.tag) {
       std::byte* page = store.values.at(chunk_of(location));
-      std::byte* held = page + row_of(location) * type.element.size;
+      std::byte* held = row_address(type.info, page, row_of(location));
       if (edge.moves) {
-        move_into(type.element, held, value);
+        move_to_row(type, held, value);
         if (!type.element.trivial()) ++header_of(page).count;
       } else {
-        replace(type.element, held, value);
+        replace(type, held, value);
       }
     }
     if (!had && type.in_tables() && type.counted()) ++store.count;
+    if (type.info.indexed()) {
+      if (had) unindex(store, entity);
+      index_value(world.state, store, entity);
+    }
     if (!store.tracked) continue;
     if (had) {
       stamp_changed(store, entity.index(), chunk_of(location), world.state.clock);
@@ -107,6 +126,7 @@ WEFT_INLINE void copy_plain_values(const Edge& edge, const OpenTable& to,
 void erase_parts(const Edge& edge, Entity entity) noexcept {
   for (const Edge::Part& part : edge.parts) {
     if (!has_part(part, entity)) continue;
+    if (part.store->type->info.indexed()) unindex(*part.store, entity);
     if (!part.store->type->in_tables()) {
       sparse_erase(*part.store, entity);
     } else if (part.store->type->counted()) {
@@ -129,11 +149,10 @@ void change_entity(WorldCore& world, Edge& edge, Entity entity, Location locatio
     world.tables.prepare_stamps(*edge.to, entity);
     own_slot(world.state, entity.index());
   }
-  if (adding) prepare_values(world, edge, entity, location);
-  for (const Edge::Part& part : edge.parts) {
-    if (!adding && !part.store->type->in_tables() && in_sparse_set(*part.store, entity)) {
-      prepare_sparse_erase(world.family(), *part.store, entity);
-    }
+  if (adding) {
+    prepare_values(world, edge, entity, location, values);
+  } else {
+    prepare_erasures(world, edge, entity);
   }
   if (witness != nullptr) witness->before();
   new_table.keep();
@@ -167,7 +186,12 @@ void change_with_witness(WorldCore& world, Edge& edge, Entity entity, Location l
 [[gnu::noinline]] bool change_in_full(WorldHead& head, Operation operation, Entity entity,
                                       const Bundle& bundle, void* const* values) {
   if (find_slot(head.state, entity) == nullptr) return false;
+  if (bundle.has_lists && operation == Operation::add) {
+    const Arguments listed(admit_change(head, "add"), bundle, values);
+    return add_values(head, entity, bundle_with(core_of(head), listed.types), listed.values.data());
+  }
   const bool unversioned =
+      (head.gate & gate_restoring) != 0 &&
       std::all_of(bundle.types, bundle.types + bundle.size,
                   [](const TypeInfo* type) { return type->storage == Storage::unversioned; });
   WorldCore& world =
@@ -219,35 +243,6 @@ void remember_route(WorldCore& world, const Edge& edge) noexcept {
   world.slot_limit = slot_capacity(world.state);
 }
 
-[[gnu::noinline]] void destroy_in_full(WorldCore& world, Entity entity, Location location,
-                                       bool observed) {
-  OpenTable& table = world.tables.prepare_removal(location);
-  const GateScope changing(world, gate_changing);
-  for (Store* store : world.sparse_stores) {
-    if (in_sparse_set(*store, entity)) prepare_sparse_erase(world.family(), *store, entity);
-  }
-  Slot& slot = own_slot(world.state, entity.index());
-  if (observed) witness_destruction(world, {&entity, 1});
-  vacate(world.state, slot, entity.index());
-  world.tables.take_row(table, location, nullptr, nullptr);
-  for (const TypeRecord* type : table.layout->types) {
-    if (type->counted()) --world.stores[type->id]->count;
-  }
-  // By index: a destructor that touches a resource may add to the list.
-  for (std::size_t i = 0; i < world.sparse_stores.size(); ++i) {  // NOLINT(*-loop-convert)
-    Store& store = *world.sparse_stores[i];
-    if (in_sparse_set(store, entity)) sparse_erase(store, entity);
-  }
-}
-
-[[gnu::noinline]] void destroy_with_witness(WorldCore& world, Entity entity, Location location) {
-  retire_feeds(world);
-  const HookScope scope(world);
-  ++world.revision;
-  destroy_in_full(world, entity, location, true);
-  scope.settle();
-}
-
 }  // namespace
 
 void check_capacity(const Store& store, std::size_t extra) {
@@ -279,7 +274,7 @@ Entity spawn_by(WorldCore& world, Edge& edge, void* const* values, std::size_t w
   world.tables.prepare_append(to, wanted);
   const std::uint32_t index = prepare_issue(world.state);
   const Location location = next_row(to);
-  if (!edge.plain) prepare_values(world, edge, make_entity(index, 0), location);
+  if (!edge.plain) prepare_values(world, edge, make_entity(index, 0), location, values);
 
   const Entity entity = issue(world.state, location);
   if (edge.plain) copy_plain_values(edge, to, values);
@@ -291,6 +286,10 @@ Entity spawn_by(WorldCore& world, Edge& edge, void* const* values, std::size_t w
 Entity spawn_values(WorldHead& head, const Bundle& bundle, void* const* values) {
   if (head.gate != 0) admit_change(head, "spawn");
   auto& world = static_cast<WorldCore&>(head);
+  if (bundle.has_lists) {
+    const Arguments listed(world, bundle, values);
+    return spawn_values(world, bundle_with(world, listed.types), listed.values.data());
+  }
   check_entity_limit(world.state, 1);
   Edge& edge = world.edges.find(world, Operation::spawn, bundle, none);
   if (!edge.plain) {
@@ -323,20 +322,6 @@ bool try_move_for_add(WorldHead& world, Entity entity, const Bundle& bundle,
                   [&](const Edge& edge, const OpenTable& to) { find_places(edge, to, places); });
 }
 
-void destroy_alive(WorldCore& world, Entity entity, Location location) {
-  ++world.revision;
-  OpenTable* table = world.tables.ready_for_removal(location);
-  bool plain =
-      table != nullptr && table->plain && world.state.slots.is_mine(entity.index() >> row_bits);
-  for (const Store* store : world.sparse_stores) plain = plain && !in_sparse_set(*store, entity);
-  if (!plain) {
-    destroy_in_full(world, entity, location, false);
-    return;
-  }
-  world.tables.take_plain_row(*table, location, nullptr, 0);
-  vacate(world.state, slot_at(world.state, entity.index()), entity.index());
-}
-
 Entity spawn(WorldHead& world, const Bundle& bundle, Values values) {
   return spawn_values(world, bundle, values.begin());
 }
@@ -349,20 +334,6 @@ bool remove(WorldHead& world, Entity entity, const Bundle& bundle) {
   return try_move(world, Operation::remove, entity, bundle,
                   [](const Edge& /*edge*/, const OpenTable& /*to*/) {}) ||
          change_in_full(world, Operation::remove, entity, bundle, nullptr);
-}
-
-bool destroy(WorldHead& world, Entity entity) {
-  const Slot* slot = find_slot(world.state, entity);
-  if (slot == nullptr) return false;
-  if (world.gate != 0) admit_change(world, "destroy");
-  auto& core = static_cast<WorldCore&>(world);
-  if (core.observed && is_observed(core, entity)) {
-    destroy_with_witness(core, entity, slot->location);
-  } else {
-    destroy_alive(core, entity, slot->location);
-  }
-  if (core.gate != 0) core.expire_references();
-  return true;
 }
 
 }  // namespace weft::detail

@@ -16,7 +16,7 @@ class NewTableScope {
   NewTableScope& operator=(const NewTableScope&) = delete;
   ~NewTableScope() {
     if (world_.state.tables.size <= before_) return;
-    world_.tables.discard_last();
+    while (world_.state.tables.size > before_) world_.tables.discard_last();
     world_.forget_tables();
   }
 
@@ -42,9 +42,13 @@ WEFT_INLINE void find_places(const Edge& edge, const OpenTable& to, void** place
   }
 }
 
-/// These two check neither gates nor limits.
+/// These check neither gates nor limits.
 Entity spawn_by(WorldCore& world, Edge& edge, void* const* values, std::size_t wanted);
+/// For an entity with no ties.
 void destroy_alive(WorldCore& world, Entity entity, Location location);
+
+/// Undoes the latest spawn. It cannot fail, as that spawn has made every page the world's own.
+void unspawn(WorldCore& world, Entity entity, std::uint32_t slot_count_before);
 
 Entity spawn_values(WorldHead& head, const Bundle& bundle, void* const* values);
 bool add_values(WorldHead& head, Entity entity, const Bundle& bundle, void* const* values);

@@ -29,6 +29,51 @@ void for_each_record(const Tape& tape, Visit&& visit) {
   });
 }
 
+/// `spawned` is null if no command of the tape can refer to an earlier one.
+void apply_command(WorldCore& world, Record& entry, Vector<Entity>* spawned) {
+  const Command& command = entry.command;
+  const auto resolve = [&](bool pending, std::uint64_t bits) {
+    return pending ? (*spawned)[bits] : Entity::from_bits(bits);
+  };
+  const auto alive = [&](Entity entity) { return find_slot(world.state, entity) != nullptr; };
+  const auto note = [&](Entity entity) {
+    if (spawned != nullptr) spawned->push_back(entity);
+  };
+  const Entity target = resolve(command.pending, command.target);
+  const Entity other = resolve(command.other_pending, command.other);
+  switch (command.operation) {
+    case Operation::spawn:
+      note(spawn_values(world, *command.bundle, entry.values()));
+      break;
+    case Operation::add:
+      add_values(world, target, *command.bundle, entry.values());
+      break;
+    case Operation::remove:
+      remove(world, target, *command.bundle);
+      break;
+    case Operation::destroy:
+      destroy(world, target);
+      break;
+    case Operation::run:
+      command.run(entry.values()[0], *world.owner);
+      break;
+    case Operation::set_parent:
+      if (alive(other) || (!other && !command.other_pending)) set_parent(world, target, other);
+      break;
+    case Operation::link:
+      if (alive(other)) link(world, target, other, *command.relation, entry.values()[0]);
+      break;
+    case Operation::unlink:
+      unlink(world, target, other, *command.relation);
+      break;
+    case Operation::instantiate:
+      note(alive(target)
+               ? copy_subtree(world, target, Copy::instance, *command.bundle, entry.values())
+               : Entity());
+      break;
+  }
+}
+
 }  // namespace
 
 void Tape::grow(std::size_t size, std::size_t alignment) {
@@ -117,29 +162,7 @@ void resume_commands(WorldCore& world, const Tape& tape, std::size_t& begun) {
   for_each_record(tape, [&](Record& entry) {
     if (passed++ < begun) return;
     ++begun;
-    const Command& command = entry.command;
-    const Entity target =
-        command.pending ? spawned[command.target] : Entity::from_bits(command.target);
-    switch (command.operation) {
-      case Operation::spawn:
-        if (const Entity entity = spawn_values(world, *command.bundle, entry.values());
-            tape.spawns != 0) {
-          spawned.push_back(entity);
-        }
-        break;
-      case Operation::add:
-        add_values(world, target, *command.bundle, entry.values());
-        break;
-      case Operation::remove:
-        remove(world, target, *command.bundle);
-        break;
-      case Operation::destroy:
-        destroy(world, target);
-        break;
-      case Operation::run:
-        command.run(entry.values()[0], *world.owner);
-        break;
-    }
+    apply_command(world, entry, tape.spawns != 0 ? &spawned : nullptr);
   });
 }
 

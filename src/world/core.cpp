@@ -42,6 +42,7 @@ WorldCore::WorldCore(Family& family)
       stores(pool),
       sparse_stores(pool),
       event_stores(pool),
+      indexed_stores(pool),
       tables(state),
       edges(*pool),
       retired(*pool),
@@ -55,12 +56,14 @@ WorldCore::~WorldCore() {
   drop_attachments();
   forget_tables();
   state.slot_count = state.alive = 0;
+  state.ties = 0;
   clear(state.tables);
   retired.flush();
   for (std::size_t id = 0; id < stores.size(); ++id) {  // NOLINT(*-loop-convert): it may grow
     if (stores[id] == nullptr) continue;
     stores[id]->count = 0;
     clear(stores[id]->values);
+    clear(stores[id]->annex);
   }
   if (hooks != nullptr) pool->unmake(std::exchange(hooks, nullptr));
   for (std::size_t id = stores.size(); id-- > 0;) {
@@ -79,7 +82,8 @@ Store& WorldCore::store_for(const TypeInfo& type) {
   TypeSlot& slot = types[type.hash % type_slots];
   if (slot.type == &type) return *slot.store;
   Store& store = store_for(family().enrol(type));
-  if (slot.store == &store) slot.type = &type;  // Another library's descriptor of the same type.
+  // Another library's descriptor of the same type.
+  if (slot.store == &store && type.record == nullptr) slot.type = &type;
   return store;
 }
 
@@ -123,10 +127,12 @@ Store& WorldCore::make_store(const TypeRecord& type) {
   state.store_count = static_cast<std::uint32_t>(stores.size());
   event_stores.reserve(stores.capacity());
   if (!type.in_tables()) make_room(sparse_stores);
+  if (type.info.indexed()) make_room(indexed_stores);
 
   auto* store = pool->make<Store>();
   store->type = &type;
   stores[type.id] = store;
+  if (type.info.indexed()) indexed_stores.push_back(store);
   if (!type.in_tables()) {
     const auto name = [](const Store* other) { return std::string_view(other->type->text); };
     sparse_stores.insert(std::ranges::upper_bound(sparse_stores, name(store), {}, name), store);
@@ -157,11 +163,12 @@ void WorldCore::observers_changed() noexcept {
 void WorldCore::close() noexcept {
   tables.close_all();
   slot_limit = 0;
-  ++revision;
+  pages_changed();
 }
 
 void WorldCore::forget_tables() noexcept {
   close();
+  ++revision;
   std::ranges::fill(routes, Route{});
   edges.clear();
   tables.forget();
@@ -169,7 +176,7 @@ void WorldCore::forget_tables() noexcept {
 }
 
 void WorldCore::drop_attachments() noexcept {
-  for (Attachment** attachment : {&schedule_cache, &query_cache}) {
+  for (Attachment** attachment : {&schedule_cache, &query_cache, &copier, &reaper, &bundles}) {
     if (*attachment != nullptr) std::exchange(*attachment, nullptr)->dispose(*pool);
   }
 }

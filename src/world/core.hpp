@@ -64,6 +64,14 @@ struct WorldCore : WorldHead {
   void observers_changed() noexcept;
   void dismiss_sponsor() noexcept;
 
+  /// For when pages have been copied or shared, and every entity is where it was.
+  void pages_changed() noexcept {
+    ++revision;
+    ++page_revisions;
+  }
+  /// It stays the same while no row moves and no parent changes.
+  [[nodiscard]] std::uint64_t arrangement() const noexcept { return revision - page_revisions; }
+
   /// For when pages have become shared.
   void close() noexcept;
   /// For when tables have gone or what is tracked has changed: drops all that depends on them.
@@ -81,10 +89,12 @@ struct WorldCore : WorldHead {
   Vector<Store*> stores;
   Vector<Store*> sparse_stores;  ///< Ordered by name.
   Vector<Store*> event_stores;
+  Vector<Store*> indexed_stores;
   Tables tables;
   Edges edges;
   RetiredPages retired;
-  std::uint64_t table_epoch = 1;  ///< Grows in `forget_tables`.
+  std::uint64_t table_epoch = 1;     ///< Grows in `forget_tables`.
+  std::uint64_t page_revisions = 0;  ///< How much of `revision` is due to `pages_changed`.
   std::uint64_t next_tape_serial = 1;
   std::uint64_t restores = 0;
   bool forked = false;
@@ -92,6 +102,9 @@ struct WorldCore : WorldHead {
   const TypeInfo* running_system = nullptr;
   Attachment* query_cache = nullptr;
   Attachment* schedule_cache = nullptr;
+  Attachment* bundles = nullptr;
+  Attachment* copier = nullptr;
+  Attachment* reaper = nullptr;
   std::uint32_t applying = 0;  ///< Tapes of commands that are being applied.
 
   Hooks* hooks = nullptr;  ///< Null until there has been one.
@@ -109,6 +122,13 @@ struct WorldCore : WorldHead {
   Store& make_store(const TypeRecord& type);
   void enrol(Store& store);
 };
+
+/// Makes it when it is first wanted.
+template <class Cache>
+Cache& attached(WorldCore& world, Attachment*& holder) {
+  if (holder == nullptr) holder = world.pool->make<Cache>(*world.pool);
+  return static_cast<Cache&>(*holder);
+}
 
 [[noreturn]] void fail_moved_from();
 [[noreturn]] void fail_outside_transaction();
@@ -161,7 +181,7 @@ class GateScope {
 /// For an entity that is alive.
 void* write_access(WorldCore& core, Entity entity, Store& store);
 
-/// Destroys distinct, live entities in order: all of them or none.
+/// Destroys distinct, live entities in order, with all that depend on them: all of them or none.
 void destroy_many(WorldCore& world, std::span<const Entity> entities);
 
 /// Puts the rows of tables in a new order. `order` has all rows of each, table by table.

@@ -147,12 +147,11 @@ void Hooks::run(Hook& hook, Entity entity, const void* old) {
   if (!cascading_) return;
   cascade_size_ += recording_->commands - before;
   if (cascade_size_ > cascade_limit_) {
-    fail(
-        ErrorKind::limit,
-        "an endless cascade: the commands of hooks have led hooks to give more than ",
-        cascade_limit_, " commands, the last from a hook on ",
-        hook.clauses.empty() ? std::string_view("every entity") : hook.clauses[0].store->type->text,
-        "; break the cycle among the hooks");
+    fail(ErrorKind::limit,
+         "an endless cascade: the commands of hooks have led hooks to give more than ",
+         cascade_limit_, " commands, the last from a hook on ",
+         is_universal(hook) ? std::string_view("every entity") : hook.clauses[0].store->type->text,
+         "; break the cycle among the hooks");
   }
 }
 

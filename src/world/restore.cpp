@@ -115,6 +115,7 @@ void exchange_state(WorldCore& world, Incoming& incoming) noexcept {
   ++world.restores;
   bool caches_hold = same_tables(world.state, incoming.state);
   world.close();
+  ++world.revision;
   std::swap<StateData>(world.state, incoming.state);
   for (std::size_t id = 0; id < incoming.stores.size(); ++id) {
     Store* store = world.stores[id];
@@ -160,6 +161,7 @@ void revert(WorldCore& world, const State& base) noexcept {
   undo_unversioned(world);
   bool caches_hold = same_tables(world.state, base);
   world.close();
+  ++world.revision;
   StateData abandoned = std::exchange<StateData>(world.state, share<StateData>(base));
   for (std::uint32_t id = 0; id < world.stores.size(); ++id) {
     if (world.stores[id] == nullptr) continue;

@@ -24,6 +24,15 @@ void for_each_observed(const WorldCore& world, Entity entity, const Visit& visit
   }
 }
 
+void run_whole_entity_hooks(WorldCore& world, Entity entity, HookKind kind) {
+  Hooks& hooks = *world.hooks;
+  hooks.begin_choice(true);
+  for_each_observed(world, entity, [&](const Store& store) { hooks.choose_for(store); });
+  for (Hook* hook : hooks.chosen()) {
+    if (hook->kind == kind && hook->matches(world.state, entity)) hooks.run(*hook, entity);
+  }
+}
+
 /// Calls `visit` with each run of entities in the last `count` rows of a table.
 template <class Visit>
 void for_each_last_run(const State& state, const Table& table, std::uint32_t count,
@@ -97,7 +106,7 @@ void Witness::before() {
     }
     const auto kept = std::ranges::find(old_values_, &store, &OldValue::store);
     if (kept != old_values_.end() && !store.type->info.tag) {
-      move_into(store.type->element, kept->page, stored);
+      move_from_row(*store.type, kept->page, stored);
       header_of(kept->page).count = 1;
     }
   }
@@ -116,17 +125,10 @@ bool is_observed(const WorldCore& world, Entity entity) noexcept {
 void witness_destruction(WorldCore& world, std::span<const Entity> entities) {
   std::size_t graves = 0;
   for (const Entity entity : entities) {
-    if (world.hooks != nullptr) world.hooks->begin_choice(true);
-    for_each_observed(world, entity, [&](const Store& store) {
-      if (world.hooks != nullptr) world.hooks->choose_for(store);
-      if (graveyard_for(world, store) != nullptr) ++graves;
-    });
-    if (world.hooks == nullptr) continue;
-    for (Hook* hook : world.hooks->chosen()) {
-      if (hook->kind == HookKind::unmatch && hook->matches(world.state, entity)) {
-        world.hooks->run(*hook, entity);
-      }
-    }
+    if (world.hooks != nullptr) run_whole_entity_hooks(world, entity, HookKind::unmatch);
+    if (world.graveyard == nullptr) continue;
+    for_each_observed(world, entity,
+                      [&](const Store& store) { graves += store.type->versioned() ? 0U : 1U; });
   }
   if (graves != 0) world.graveyard->reserve(graves);
   if (world.entity_feed != nullptr) world.entity_feed->record(entities, Change::removed);
@@ -174,6 +176,21 @@ void witness_spawns(WorldCore& world, const Edge& edge, std::uint32_t count) {
       }
     }
   });
+  scope.settle();
+}
+
+void witness_spawns(WorldCore& world, std::span<const Entity> entities) {
+  retire_feeds(world);
+  if (world.entity_feed != nullptr) world.entity_feed->record(entities, Change::added);
+  for (const Entity entity : entities) {
+    for_each_observed(world, entity, [&](Store& store) {
+      if (store.feed != nullptr) store.feed->record(entity, Change::added);
+      if (Graveyard* graveyard = graveyard_for(world, store)) graveyard->note_added(store, entity);
+    });
+  }
+  if (world.hooks == nullptr) return;
+  const HookScope scope(world);
+  for (const Entity entity : entities) run_whole_entity_hooks(world, entity, HookKind::match);
   scope.settle();
 }
 

@@ -44,6 +44,8 @@ void witness_destruction(WorldCore& world, std::span<const Entity> entities);
 void prepare_spawns(const WorldCore& world, const Edge& edge, std::size_t count);
 /// For the last `count` rows of the edge's table. It also applies the hooks' commands.
 void witness_spawns(WorldCore& world, const Edge& edge, std::uint32_t count);
+/// The same for entities of any tables. The list may be changed by the hooks' commands.
+void witness_spawns(WorldCore& world, std::span<const Entity> entities);
 
 /// For a value that has been replaced in place.
 void run_replace_hooks(WorldCore& world, const Store& store, Entity entity, const void* old);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "storage/annex.hpp"
 #include "storage/sparse.hpp"
 #include "world/core.hpp"
 #include "world/feed.hpp"
@@ -103,6 +104,7 @@ void World::compact() {
   world.expire_references();
   world.retired.shrink();
   world.drop_attachments();
+  world.forget_tables();  // At once, since edges may be of bundles that have gone.
   detail::retire_feeds(world);
   if (world.sponsor != nullptr) world.sponsor->compact();
   world.pool->trim();  // First, because shrinking a page needs room for the smaller one.
@@ -114,8 +116,11 @@ void World::compact() {
   }
   world.forget_tables();
   detail::prune(world.state.entities);
+  detail::drop_zeroed_pages(world.state.nodes, world.family().tree);
   for (detail::Store* store : world.stores) {
-    if (store != nullptr) detail::prune(store->values);
+    if (store == nullptr) continue;
+    detail::prune(store->values);
+    detail::compact_annex(world.family(), *store);
   }
   world.pool->trim();
 }

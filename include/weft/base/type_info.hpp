@@ -50,18 +50,55 @@ struct WorldHead;
 /// Gives a world the hooks that a type or a system declares.
 using InstallHooks = void (*)(WorldHead& world);
 
+/// Between a whole value and its place in lanes. Both are null for any other storage.
+struct LaneInfo {
+  void (*load)(void* value, const void* stored) noexcept = nullptr;
+  void (*store)(void* stored, const void* value) noexcept = nullptr;
+};
+
+struct KeyInfo {
+  Index index = Index::none;
+  std::uint64_t (*hash)(const void* value) noexcept = nullptr;
+  bool (*equal)(const void* a, const void* b) noexcept = nullptr;
+};
+
+/// What the library itself uses a type for.
+enum Duty : std::uint8_t {
+  no_duty = 0,
+  duty_prefab = 1,
+  duty_disabled = 2,
+  duty_outgoing = 4,  ///< The head of a source's list of links.
+  duty_incoming = 8,
+  duty_list = 16,  ///< A `ComponentList`.
+
+  hiding_duties = duty_prefab | duty_disabled,
+  link_duties = duty_outgoing | duty_incoming,
+};
+
+template <class T>
+inline constexpr Duty duty_of = no_duty;
+
+struct TypeRecord;
+
 struct TypeInfo {
   const TypeName* name;
   const std::type_info* rtti;
   Lifetime lifetime;  ///< Of what is stored: for an unversioned type, its `Box`.
   std::size_t capacity;
   std::uint32_t hash;
-  Storage storage;
+  Storage storage;  ///< `table` for lanes too.
   bool tag;
   bool copyable;
   void (*combine)(void* into, const void* next);
   InstallHooks install_hooks = nullptr;
   const Type& (*contents)() noexcept = nullptr;
+  LaneInfo lanes = {};
+  KeyInfo key = {};
+  Duty duty = no_duty;
+  const TypeRecord* record = nullptr;  ///< Set in the copy that a record holds.
+
+  [[nodiscard]] constexpr bool in_lanes() const noexcept { return lanes.load != nullptr; }
+  [[nodiscard]] constexpr bool indexed() const noexcept { return key.index != Index::none; }
 };
 
 template <class T>
@@ -102,7 +139,18 @@ constexpr bool find_copyable() noexcept {
 }
 
 template <class T>
-inline constexpr Storage storage_of = find_storage<T>();
+constexpr Index find_index() noexcept {
+  if constexpr (requires { Traits<T>::index; }) return Traits<T>::index;
+  return Index::none;
+}
+
+template <class T>
+concept in_lanes = find_storage<std::remove_const_t<T>>() == Storage::lanes && !std::is_empty_v<T>;
+template <class T>
+inline constexpr bool is_indexed = find_index<std::remove_const_t<T>>() != Index::none;
+template <class T>
+inline constexpr Storage storage_of =
+    find_storage<T>() == Storage::lanes ? Storage::table : find_storage<T>();
 template <class T>
 inline constexpr bool is_unversioned = storage_of<T> == Storage::unversioned;
 template <class T>
@@ -184,7 +232,7 @@ void combine_values(void* into, const void* next) {
 
 /// A name that is ambiguous in `WithHookNames<T>` is declared by `T`, even as a template.
 struct HookNames {
-  int on_match, on_unmatch, on_replace;
+  int on_match, on_unmatch, on_replace, on_construct;
 };
 template <class T>
 struct WithHookNames
@@ -194,14 +242,25 @@ struct WithHookNames
 template <class T>
 concept DeclaresHooks =
     !requires {
-      &WithHookNames<T>::on_match, &WithHookNames<T>::on_unmatch, &WithHookNames<T>::on_replace;
+      &WithHookNames<T>::on_match, &WithHookNames<T>::on_unmatch, &WithHookNames<T>::on_replace,
+          &WithHookNames<T>::on_construct;
     } ||
-    (std::is_final_v<T> &&
-     (requires { &T::on_match; } || requires { &T::on_unmatch; } || requires { &T::on_replace; }));
+    (std::is_final_v<T> && (requires { &T::on_match; } || requires { &T::on_unmatch; } ||
+                            requires { &T::on_replace; } || requires { &T::on_construct; }));
 
 /// Defined by the query layer.
 template <class T>
 void install_trait_hooks(WorldHead& world);
+
+/// Defined in lanes.hpp and keys.hpp.
+template <class T>
+void load_lanes(void* value, const void* stored) noexcept;
+template <class T>
+void store_lanes(void* stored, const void* value) noexcept;
+template <class T>
+std::uint64_t hash_key(const void* value) noexcept;
+template <class T>
+bool same_key(const void* a, const void* b) noexcept;
 
 template <class T>
 constexpr TypeInfo describe_type() noexcept {
@@ -223,6 +282,9 @@ constexpr TypeInfo describe_type() noexcept {
   if constexpr (requires { Traits<T>::capacity; }) info.capacity = Traits<T>::capacity;
   if constexpr (Combines<T>) info.combine = &combine_values<T>;
   info.contents = &type_of<T>;
+  if constexpr (in_lanes<T>) info.lanes = {&load_lanes<T>, &store_lanes<T>};
+  if constexpr (is_indexed<T>) info.key = {find_index<T>(), &hash_key<T>, &same_key<T>};
+  info.duty = duty_of<T>;
   if constexpr (DeclaresHooks<Traits<T>>) info.install_hooks = &install_trait_hooks<T>;
   return info;
 }

@@ -10,6 +10,16 @@
 
 namespace weft {
 
+class ConstValue;
+class Value;
+
+namespace detail {
+
+/// What is stored for a component, which may be in lanes.
+Value stored_value(const TypeInfo& type, void* stored) noexcept;
+
+}  // namespace detail
+
 /// Refers to a value of any type, for reading. A call that does not suit the type is an `Error`.
 class ConstValue {
  public:
@@ -42,11 +52,16 @@ class ConstValue {
   [[nodiscard]] std::string text() const;
 
  protected:
+  friend Value detail::stored_value(const detail::TypeInfo& type, void* stored) noexcept;
+
   static constexpr std::size_t no_bit = ~std::size_t{0};
+
+  [[nodiscard]] ConstValue part_in_lanes(std::size_t index) const noexcept;
 
   const Type* type_;
   void* data_;
   std::size_t bit_ = no_bit;  ///< If set, `data_` is a `std::vector<bool>`.
+  bool in_lanes_ = false;     ///< `data_` is a row of its first lane.
 };
 
 /// The same, for writing too. A value that the type cannot hold is an `Error`, and changes nothing.

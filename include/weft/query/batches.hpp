@@ -19,8 +19,8 @@ using Element = typename Parameter<P>::Element;
 
 template <class P>
 inline constexpr bool can_gather =
-    Parameter<P>::terms[0].role != Role::optional && std::is_trivially_copyable_v<Element<P>> &&
-    std::is_copy_constructible_v<Element<P>> &&
+    Parameter<P>::terms[0].role != Role::optional && !TakesLanes<P> && !takes_parent<P> &&
+    std::is_trivially_copyable_v<Element<P>> && std::is_copy_constructible_v<Element<P>> &&
     (std::is_const_v<Element<P>> || std::is_copy_assignable_v<Element<P>>);
 
 template <class T>

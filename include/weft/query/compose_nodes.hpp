@@ -215,7 +215,8 @@ struct Merged<P, Node, void> {
 
 template <class P>
 struct ReadBy {
-  using Type = Joined<ComponentList<P>, typename Parameter<P>::Distant>;
+  using Type =
+      Joined<RowComponent<P>, typename Parameter<P>::Distant, typename Parameter<P>::Inherited>;
 };
 template <class T>
 struct ReadBy<Res<const T>> {

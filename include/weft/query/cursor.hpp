@@ -8,6 +8,7 @@
 
 namespace weft::detail {
 
+class Descent;
 class RetiredPages;
 
 /// A signature bound to a state.
@@ -20,9 +21,11 @@ struct Pass {
   std::uint64_t since = 0;        ///< Changes after this match; 0 matches all.
   const Store* seen = nullptr;    ///< If set, its row stamps take the place of `since`.
   const Store* driver = nullptr;  ///< The sparse set whose order it follows, if not the tables'.
+  const Visit* visits = nullptr;  ///< Set while it walks parents first.
 };
 
-/// Consecutive rows of one chunk, or consecutive positions of the driver within one page.
+/// Consecutive rows of one chunk, or consecutive positions of the driver within one page. If the
+/// pass has visits, it is those from `position` on, and `first` tells only their chunk.
 struct Span {
   std::uint32_t first = 0;
   std::uint32_t rows = 0;
@@ -37,6 +40,8 @@ struct Walk {
   std::uint32_t chunk = none;
   Span* picks = nullptr;  ///< If set, the only rows worth a look. From the pool.
   std::uint32_t pick_capacity = 0;
+  Descent* descent = nullptr;  ///< If set, it has the spans.
+  bool owns_descent = false;
 };
 
 /// The rows in a batch.
@@ -70,7 +75,10 @@ class Cursor {
   void finish();
 
   [[nodiscard]] Scope scope(void* function) const noexcept {
-    return {function, memory_.stores, memory_.tapes, pass_.source.pinned()};
+    Scope made{function, memory_.stores, memory_.tapes, pass_.source.pinned()};
+    made.visits = pass_.visits;
+    made.nested = pass_.source.mode == Source::Mode::pinned;
+    return made;
   }
 
  private:

@@ -30,7 +30,7 @@ HookId add_hook(WorldHead& head, const HookInfo& info, void* function, HookOptio
 /// A hook's parameters, less the old value of a replacement.
 template <HookKind Kind, class Parameters>
 struct HookParameters {
-  static constexpr bool valid = Kind != HookKind::replace;
+  static constexpr bool valid = Kind < HookKind::replace;
   using Type = Parameters;
 };
 template <class First, class T, class... Rest>
@@ -41,7 +41,7 @@ struct HookParameters<HookKind::replace, TypeList<First, const T&, const T&, Res
   using Type = TypeList<First, const T&, Rest...>;
 };
 
-/// `Callee::call(function, arguments...)` calls the hook.
+/// `Callee::call(scope, arguments...)` calls the hook.
 template <class Callee, class Replaced, class Parameters,
           class Indices = std::make_index_sequence<Parameters::size>>
 struct HookCall;
@@ -50,36 +50,70 @@ template <class Callee, class Replaced, class... Ps, std::size_t... Is>
 struct HookCall<Callee, Replaced, TypeList<Ps...>, std::index_sequence<Is...>> {
   template <class First, class... Rest>
   static void with_old(const Scope& scope, First& entity, Rest&... rest) {
-    Callee::call(scope.function, entity, *static_cast<const Replaced*>(scope.probe), rest...);
+    Callee::call(scope, entity, *static_cast<const Replaced*>(scope.probe), rest...);
   }
 
   static void call(const Scope& scope, [[maybe_unused]] const Word* segment) {
     using Whole = Shape<Ps...>;
     [&](auto&&... arguments) {
       if constexpr (std::is_void_v<Replaced>) {
-        Callee::call(scope.function, arguments...);
+        Callee::call(scope, arguments...);
       } else {
         with_old(scope, arguments...);
       }
-    }(Parameter<Ps>::at(Parameter<Ps>::template open<Whole::signature.gathered>(
-                            scope, segment, Whole::table.places[Is]),
-                        0, scope)...);
+    }(lvalue(Parameter<Ps>::at(Parameter<Ps>::template open<Whole::signature.gathered>(
+                                   scope, segment, Whole::table.places[Is]),
+                               0, scope))...);
   }
+};
+
+/// Wraps a construct hook's callee, and gives the commands that put its result in the place of `T`.
+template <class Callee, class T>
+struct Construction {
+  static void call(const Scope& scope, Entity entity, auto&... arguments) {
+    Commands commands(*scope.tapes);
+    if constexpr (std::is_void_v<decltype(Callee::call(scope, arguments...))>) {
+      Callee::call(scope, arguments...);
+      commands.remove<T>(entity);
+    } else {
+      auto made = Callee::call(scope, arguments...);
+      static_assert(!is_in<T, typename Flatten<decltype(made)>::Type>,
+                    "weft: on_construct cannot return the component that it replaces");
+      commands.add(entity, std::move(made));
+      commands.remove<T>(entity);
+    }
+  }
+};
+
+template <class T, class... Rest>
+struct HookParameters<HookKind::construct, TypeList<const T&, Rest...>> {
+  static constexpr bool valid = true;
+  using Replaced = T;
+  using Type = TypeList<Entity, const T&, Rest...>;
 };
 
 template <HookKind Kind, class Callee, class Spelled>
 constexpr HookInfo describe_hook() noexcept {
   using Found = HookParameters<Kind, Spelled>;
   using Parameters = typename Found::Type;
-  static_assert(Found::valid,
+  static_assert(Found::valid || Kind != HookKind::replace,
                 "weft: on_replace takes a function of (Entity, const T& old, const T& now)");
+  static_assert(Found::valid || Kind != HookKind::construct,
+                "weft: on_construct takes a function whose first parameter is the const T& that "
+                "it replaces");
   HookInfo info{Kind};
   if constexpr (Found::valid) {
     if constexpr (check_free_pass<Parameters, ShapeOf<Parameters>>()) {
+      static_assert((ShapeOf<Parameters>::signature.duties & link_duties) == 0,
+                    "weft: making or removing a link runs no hook, so a hook cannot match on "
+                    "Targets or Sources; read them through a Navigator parameter");
       info.signature = &ShapeOf<Parameters>::signature;
       if constexpr (Kind == HookKind::replace) {
         info.call = &HookCall<Callee, typename Found::Replaced, Parameters>::call;
         info.equal = equality_of<typename Found::Replaced>();
+      } else if constexpr (Kind == HookKind::construct) {
+        info.call =
+            &HookCall<Construction<Callee, typename Found::Replaced>, void, Parameters>::call;
       } else {
         info.call = &HookCall<Callee, void, Parameters>::call;
       }
@@ -90,8 +124,8 @@ constexpr HookInfo describe_hook() noexcept {
 
 template <HookKind Kind, class Function>
 struct FunctionHook {
-  static void call(void* function, auto&... arguments) {
-    static_cast<void>((*static_cast<Function*>(function))(arguments...));
+  static decltype(auto) call(const Scope& scope, auto&... arguments) {
+    return (*static_cast<Function*>(scope.function))(arguments...);
   }
 
   static HookId add(WorldHead& world, Function& function, HookOptions options) {
@@ -107,11 +141,11 @@ struct FunctionHook {
 /// A static function, or a member function of the object that it is given.
 template <auto Pointer, class Object>
 struct DeclaredHook {
-  static void call([[maybe_unused]] void* object, auto&... arguments) {
+  static decltype(auto) call([[maybe_unused]] const Scope& scope, auto&... arguments) {
     if constexpr (std::is_member_function_pointer_v<decltype(Pointer)>) {
-      static_cast<void>((static_cast<Object*>(object)->*Pointer)(arguments...));
+      return (static_cast<Object*>(scope.function)->*Pointer)(arguments...);
     } else {
-      static_cast<void>(Pointer(arguments...));
+      return Pointer(arguments...);
     }
   }
 };
@@ -145,6 +179,7 @@ void install_hooks_of(WorldHead& world, const TypeInfo& owner, const Signature* 
   WEFT_INSTALL_HOOK(match)
   WEFT_INSTALL_HOOK(unmatch)
   WEFT_INSTALL_HOOK(replace)
+  WEFT_INSTALL_HOOK(construct)
 }
 #undef WEFT_INSTALL_HOOK
 

@@ -11,12 +11,6 @@
 
 namespace weft::detail {
 
-/// Lets a temporary bind to a reference parameter for the length of the call.
-template <class T>
-WEFT_INLINE T& lvalue(T&& value) noexcept {  // NOLINT(*-missing-std-forward)
-  return static_cast<T&>(value);
-}
-
 template <class Pointer, bool Alone>
 struct MaybeRestrict {
   using Type = Pointer;
@@ -63,18 +57,41 @@ struct Loop<Body, Shape, TypeList<Ps...>, std::index_sequence<Is...>> {
   static constexpr bool gathered = Shape::signature.gathered;
   static constexpr std::size_t stride = segment_head + Shape::signature.columns;
 
+  static constexpr bool descends = Shape::signature.descends() && !gathered;
+  /// It takes a segment one block of lanes at a time.
+  static constexpr bool in_blocks = Shape::signature.lanes && !gathered && !descends;
+
   template <class P>
-  using Column = typename MaybeRestrict<decltype(Parameter<P>::template open<gathered>(
-                                            std::declval<const Scope&>(), nullptr, {})),
-                                        Body::sealed>::Type;
+  using Opened =
+      decltype(Parameter<P>::template open<gathered>(std::declval<const Scope&>(), nullptr, {}));
+  template <class P>
+  using Column =
+      typename MaybeRestrict<Opened<P>, Body::sealed && !Shape::signature.descends()>::Type;
   using Callee = typename MaybeRestrict<Function*, Body::constant>::Type;
+
+  /// `visits` are those of the segment, if it has any.
+  template <class P>
+  WEFT_INLINE static decltype(auto) at(Opened<P> column, std::size_t row,
+                                       [[maybe_unused]] const Visit* visits,
+                                       [[maybe_unused]] const Scope& scope) {
+    if constexpr (descends && takes_parent<P>) {
+      return Parameter<P>::of(column, visits[row].parent, scope);
+    } else if constexpr (descends) {
+      return Parameter<P>::at(column, visits[row].row, scope);
+    } else if constexpr (in_blocks && TakesLanes<P>) {
+      return Parameter<P>::in_block(column, row);
+    } else {
+      return Parameter<P>::at(column, row, scope);
+    }
+  }
 
   WEFT_INLINE static void rows(Callee function, [[maybe_unused]] const Scope& scope,
                                [[maybe_unused]] std::uint64_t position, std::size_t row,
                                std::size_t end, Column<Ps>... columns) {
+    [[maybe_unused]] const Visit* visits = descends ? scope.visits + position : nullptr;
     if constexpr (std::is_void_v<Result>) {
       for (; row < end; ++row) {
-        Body::call(*function, lvalue(Parameter<Ps>::at(columns, row, scope))...);
+        Body::call(*function, lvalue(at<Ps>(columns, row, visits, scope))...);
       }
     } else {
       Tape& tape = scope.tapes[Shape::signature.tapes];
@@ -84,14 +101,14 @@ struct Loop<Body, Shape, TypeList<Ps...>, std::index_sequence<Is...>> {
         const std::size_t stop = block_end < end ? static_cast<std::size_t>(block_end) : end;
         if (tape.partial == nullptr || tape.row_block != block) {
           tape.partial = &tape.append<Result>(
-              Body::call(*function, lvalue(Parameter<Ps>::at(columns, row, scope))...));
+              Body::call(*function, lvalue(at<Ps>(columns, row, visits, scope))...));
           tape.row_block = block;
           ++row;
         }
         Result folded = std::move(*static_cast<Result*>(tape.partial));
         for (; row < stop; ++row) {
           Body::reduce(*function, folded,
-                       Body::call(*function, lvalue(Parameter<Ps>::at(columns, row, scope))...));
+                       Body::call(*function, lvalue(at<Ps>(columns, row, visits, scope))...));
         }
         *static_cast<Result*>(tape.partial) = std::move(folded);
       }
@@ -102,14 +119,37 @@ struct Loop<Body, Shape, TypeList<Ps...>, std::index_sequence<Is...>> {
   static constexpr bool tight =
       Body::small && std::is_void_v<Result> && !gathered && Shape::signature.per_row &&
       Shape::signature.tapes == 0 && !Shape::signature.has(Role::query) &&
-      !Shape::signature.has(Role::lookup) && !Shape::signature.has(Role::random);
+      !Shape::signature.has(Role::lookup) && !Shape::signature.has(Role::random) && !descends;
 
   // g++ honours `__restrict` only for what is inlined here before this is itself inlined.
   WEFT_FLATTEN static void tight_rows(Callee function, [[maybe_unused]] const Scope& scope,
                                       std::size_t row, std::size_t end, Column<Ps>... columns) {
     WEFT_UNROLL
     for (; row < end; ++row) {
-      Body::call(*function, lvalue(Parameter<Ps>::at(columns, row, scope))...);
+      Body::call(*function, lvalue(at<Ps>(columns, row, nullptr, scope))...);
+    }
+  }
+
+  WEFT_INLINE static void run(const Scope& scope, [[maybe_unused]] std::uint64_t position,
+                              std::size_t begin, std::size_t end, Opened<Ps>... columns) {
+    auto* function = static_cast<Function*>(scope.function);
+    if constexpr (tight) {
+      tight_rows(function, scope, begin, end, columns...);
+    } else {
+      rows(function, scope, position, begin, end, columns...);
+    }
+  }
+
+  /// The segment's first row may be anywhere in a block, and so `first` may be before it.
+  WEFT_INLINE static void blocks(const Scope& scope, std::uint64_t position, std::size_t begin,
+                                 std::size_t end, Opened<Ps>... columns) {
+    const std::size_t skew = (skew_of<Ps>(columns) | ... | 0);
+    while (begin < end) {
+      const std::size_t row = (skew + begin) % lane_rows;
+      const std::size_t first = begin - row;
+      const std::size_t stop = end - first < lane_rows ? end - first : lane_rows;
+      run(scope, position + first, row, stop, advanced<Ps>(columns, first)...);
+      begin = first + stop;
     }
   }
 
@@ -117,14 +157,12 @@ struct Loop<Body, Shape, TypeList<Ps...>, std::index_sequence<Is...>> {
                                    std::size_t begin, std::size_t end) {
     for (; count != 0; --count, segment += stride) {
       const auto size = static_cast<std::size_t>(segment[0].number);
-      auto* function = static_cast<Function*>(scope.function);
-      if constexpr (tight) {
-        tight_rows(
-            function, scope, begin, size < end ? size : end,
-            Parameter<Ps>::template open<gathered>(scope, segment, Shape::table.places[Is])...);
+      if constexpr (in_blocks) {
+        blocks(scope, segment[1].number, begin, size < end ? size : end,
+               Parameter<Ps>::template open<gathered>(scope, segment, Shape::table.places[Is])...);
       } else {
-        rows(function, scope, segment[1].number, begin, size < end ? size : end,
-             Parameter<Ps>::template open<gathered>(scope, segment, Shape::table.places[Is])...);
+        run(scope, segment[1].number, begin, size < end ? size : end,
+            Parameter<Ps>::template open<gathered>(scope, segment, Shape::table.places[Is])...);
       }
     }
   }
@@ -170,8 +208,10 @@ struct Loop<Body, Shape, TypeList<Ps...>, std::index_sequence<Is...>> {
   static constexpr Kernels long_kernels() noexcept {
     constexpr Signature signature = Shape::signature;
     constexpr bool vectorisable = WEFT_HAS_WIDE_LOOPS && !gathered && signature.per_row &&
-                                  signature.tapes == 0 && !signature.has(Role::query);
-    if constexpr (!vectorisable) {
+                                  signature.tapes == 0 && !signature.has(Role::query) && !descends;
+    if constexpr (descends && Body::small && signature.tapes == 0) {
+      return {&flat_baseline, &flat_baseline};
+    } else if constexpr (!vectorisable) {
       return {&baseline, &baseline};
     } else if constexpr (Body::small) {
       return {&flat_baseline, &flat_wide};

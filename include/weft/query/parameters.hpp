@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -72,8 +73,20 @@ class Lookup {
          const detail::PageMap* values) noexcept
       : state_(&state), store_(store), values_(values != nullptr ? values : &detail::no_pages) {}
 
-  /// Null if the entity is dead or lacks the component.
-  [[nodiscard]] WEFT_INLINE const T* find(Entity entity) const noexcept {
+  /// A `const T*`, null if the entity is dead or lacks the component. For a component in lanes it
+  /// is a `std::optional` with a copy.
+  [[nodiscard]] WEFT_INLINE auto find(Entity entity) const noexcept {
+    if constexpr (detail::in_lanes<T>) {
+      using Plain = std::remove_const_t<T>;
+      const void* row = stored(entity);
+      return row == nullptr ? std::nullopt : std::optional(detail::from_lanes<Plain>(row));
+    } else {
+      return static_cast<const T*>(stored(entity));
+    }
+  }
+
+ private:
+  [[nodiscard]] WEFT_INLINE const void* stored(Entity entity) const noexcept {
     using Plain = std::remove_const_t<T>;
     constexpr bool needs_store =
         detail::is_tag<Plain> || detail::storage_of<Plain> != Storage::table;
@@ -81,10 +94,45 @@ class Lookup {
     return detail::find_value<Plain>(*state_, store_, *values_, entity);
   }
 
- private:
   const detail::State* state_;
   const detail::Store* store_;
   const detail::PageMap* values_;
+};
+
+/// The `T` of the row's parent. It makes a pass visit parents first, and see its own writes to
+/// them.
+template <class T>
+class Parent {
+ public:
+  using Component = std::remove_const_t<T>;
+
+  WEFT_INLINE Parent(const detail::State& state, detail::Location location,
+                     const void* stored) noexcept
+      : state_(&state), location_(location), stored_(stored) {
+    if constexpr (detail::in_lanes<T>) {
+      if (stored != nullptr) copy_ = detail::from_lanes<Component>(stored);
+    }
+  }
+
+  /// Null if there is no parent, or it lacks the component.
+  [[nodiscard]] WEFT_INLINE const T* get() const noexcept {
+    if constexpr (detail::in_lanes<T>) {
+      return stored_ == nullptr ? nullptr : &copy_;
+    } else {
+      return static_cast<const T*>(stored_);
+    }
+  }
+
+  /// Null if there is no parent.
+  [[nodiscard]] Entity entity() const noexcept {
+    return location_ == detail::none ? Entity() : detail::entity_in_row(*state_, location_);
+  }
+
+ private:
+  const detail::State* state_;
+  detail::Location location_;
+  const void* stored_;
+  [[no_unique_address]] std::conditional_t<detail::in_lanes<T>, Component, std::false_type> copy_{};
 };
 
 /// This tick's events of a type, in order. It puts the system after those that emit them.

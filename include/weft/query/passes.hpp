@@ -128,8 +128,9 @@ struct Passes {
       using SortKey = std::remove_cvref_t<std::invoke_result_t<Object&, const T&>>;
       SortKeys keys{lifetime_of<SortKey, false>(),
                     [](void* key, void* erased, void* stored) {
-                      ::new (key)
-                          SortKey((*static_cast<Object*>(erased))(*static_cast<const T*>(stored)));
+                      const WholeValue whole(type_info<T>, stored);
+                      ::new (key) SortKey(
+                          (*static_cast<Object*>(erased))(*static_cast<const T*>(whole.get())));
                     },
                     [](const void* a, const void* b) {
                       return *static_cast<const SortKey*>(a) < *static_cast<const SortKey*>(b);

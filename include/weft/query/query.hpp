@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -34,6 +35,31 @@ inline constexpr bool is_extra = [] {
          !is_in<std::remove_cvref_t<P>, TypeList<std::remove_cvref_t<Terms>...>>;
 }();
 
+/// Where an iterator keeps its row's copy of a component in lanes.
+template <class P>
+struct KeptCopy {
+  WEFT_INLINE void drop() noexcept {}
+  WEFT_INLINE typename Parameter<P>::Value take(auto column, std::size_t row, const Scope& scope) {
+    return Parameter<P>::at(column, row, scope);
+  }
+};
+template <TakesLanes P>
+struct KeptCopy<P> {
+  struct Holder {
+    Holder(auto column, std::size_t row, const Scope& scope)
+        : copy(Parameter<P>::at(column, row, scope)) {}
+    typename Parameter<P>::Copy copy;
+  };
+
+  WEFT_INLINE void drop() noexcept { holder.reset(); }
+  WEFT_INLINE typename Parameter<P>::Value take(auto column, std::size_t row, const Scope& scope) {
+    if (!holder) holder.emplace(column, row, scope);
+    return holder->copy.argument();
+  }
+
+  std::optional<Holder> holder;
+};
+
 /// A pass that lasts as long as the iterator.
 template <class Data, class Restrictions, class Indices = std::make_index_sequence<Data::size>>
 class QueryIterator;
@@ -53,13 +79,18 @@ class QueryIterator<TypeList<Ps...>, Restrictions, std::index_sequence<Is...>> {
 
   /// Const, so that `auto&` can bind to it; the references in it are not.
   WEFT_INLINE const Row operator*() const {
-    [[maybe_unused]] const Scope unused;
-    return Row(Parameter<Ps>::at(Parameter<Ps>::template open<Whole::signature.gathered>(
-                                     unused, memory_.segment, Whole::table.places[Is]),
-                                 row_, unused)...);
+    [[maybe_unused]] const Scope scope = cursor_.scope(nullptr);
+    [[maybe_unused]] std::size_t row = row_;
+    if constexpr (Whole::signature.descends() && !Whole::signature.gathered) {
+      row = scope.visits[memory_.segment[1].number + row_].row;
+    }
+    return Row(std::get<Is>(kept_).take(Parameter<Ps>::template open<Whole::signature.gathered>(
+                                            scope, memory_.segment, Whole::table.places[Is]),
+                                        row, scope)...);
   }
 
   WEFT_INLINE QueryIterator& operator++() {
+    (std::get<Is>(kept_).drop(), ...);
     if (++row_ == rows_) [[unlikely]] {
       rows_ = cursor_.next();
       row_ = 0;
@@ -74,6 +105,7 @@ class QueryIterator<TypeList<Ps...>, Restrictions, std::index_sequence<Is...>> {
   Cursor cursor_;
   std::size_t rows_;
   std::size_t row_ = 0;
+  [[no_unique_address]] mutable std::tuple<KeptCopy<Ps>...> kept_;
 };
 
 }  // namespace detail
@@ -128,6 +160,9 @@ class Query {
   [[nodiscard]] auto single() const {
     static_assert(((detail::Parameter<Terms>::terms[0].access != detail::Touch::on_demand) && ...),
                   "weft: a Mut lasts only as long as its pass; use T& with single()");
+    static_assert(!Shape::signature.lanes,
+                  "weft: a component in lanes has no address outside a pass; ask single() for the "
+                  "Entity, and read it with value<T>");
     if (const std::size_t found = count(); found != 1) {
       detail::fail_not_single(Shape::signature, found);
     }
@@ -201,10 +236,12 @@ class Query {
   template <bool Shared, class Function, class... Ps>
   void run_pages(Executor* executor, Function& function, detail::TypeList<Ps...> /*data*/) const {
     using Whole = detail::ShapeOf<Data, Rest<Data>>;
-    static_assert(!Whole::signature.gathered,
+    constexpr bool contiguous =
+        !Whole::signature.gathered && !Whole::signature.lanes && !Whole::signature.descends();
+    static_assert(contiguous,
                   "weft: each_page needs contiguous rows, so every term must be a table component "
-                  "and none a Mut; use each");
-    if constexpr (!Whole::signature.gathered) {
+                  "that is not in lanes, and none a Mut or a Parent; use each");
+    if constexpr (contiguous) {
       detail::with_object(function, [&]<class Object>(Object* object) {
         detail::launch<Whole, Shared>(source_, executor,
                                       detail::PageLoop<Object, Whole, Ps...>::kernels(),
@@ -234,7 +271,8 @@ inline constexpr bool is_writing_query<Query<Terms...>> = !Shape<Terms...>::sign
 template <class... Terms, class Spelled>
 struct ParameterOf<Query<Terms...>, Spelled> : AnyParameter {
   using Watched = Joined<typename ChangedIn<std::remove_cvref_t<Terms>>::Type...>;
-  using Distant = Joined<ComponentList<Terms>..., typename Parameter<Terms>::Distant...>;
+  using Distant = Joined<RowComponent<Terms>..., typename Parameter<Terms>::Distant...,
+                         typename Parameter<Terms>::Inherited...>;
   static constexpr Term terms[1] = {
       {Role::query, Touch::filter, nullptr,
        Shape<Terms...>::signature.unversioned ? Storage::unversioned : Storage::table, no_slot, 0,

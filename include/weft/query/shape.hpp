@@ -6,7 +6,8 @@
 #include <type_traits>
 
 #include "weft/base/type_list.hpp"
-#include "weft/query/terms.hpp"
+#include "weft/query/lane_terms.hpp"
+#include "weft/query/tie_terms.hpp"
 
 namespace weft::detail {
 
@@ -47,9 +48,13 @@ struct TermTable {
                      bool restriction) {
     for (std::size_t i = 0; i < count; ++i) {
       Term term = first[i];
+      if (term.of_row()) summary.duties |= term.duty;
       if (restriction) {
         term.access = Touch::filter;
-        if (term.role == Role::optional || term.role > Role::changed) term = {Role::entity};
+        if (term.role == Role::optional ||
+            (term.role > Role::changed && term.role != Role::parent)) {
+          term = {Role::entity};
+        }
       }
       term.parameter = static_cast<std::uint8_t>(parameter);
       if (term.role >= Role::commands) {
@@ -57,7 +62,8 @@ struct TermTable {
       } else if (term.role <= Role::random && term.access != Touch::filter) {
         term.slot = static_cast<std::uint8_t>(summary.columns++);
       }
-      if (i == 0) places[parameter] = {static_cast<std::uint8_t>(summary.size), term.slot};
+      if (i == 0) places[parameter].term = static_cast<std::uint8_t>(summary.size);
+      if (term.slot != no_slot) places[parameter].slot = term.slot;
       terms[summary.size++] = term;
       note(term);
     }
@@ -71,14 +77,15 @@ struct TermTable {
     all.writes_resources |= term.role == Role::resource && term.writes();
     if (!term.of_row()) return;
     all.writes_components |= term.writes();
+    all.lanes |= term.in_lanes && term.slot != no_slot;
     all.gathered |= term.storage != Storage::table || term.role == Role::added ||
                     term.role == Role::changed || term.access == Touch::on_demand;
   }
 };
 
 template <class P>
-using ComponentList = std::conditional_t<std::is_void_v<typename Parameter<P>::Component>,
-                                         TypeList<>, TypeList<typename Parameter<P>::Component>>;
+using RowComponent = std::conditional_t<std::is_void_v<typename Parameter<P>::Component>,
+                                        TypeList<>, TypeList<typename Parameter<P>::Component>>;
 
 template <class P>
 inline constexpr bool writes_row =
@@ -117,7 +124,7 @@ struct Shape {
   static constexpr bool avoids([[maybe_unused]] Mistake mistake) noexcept {
     return ((Parameter<Ps>::mistake != mistake) && ...);
   }
-  static constexpr bool distinct = is_distinct<Joined<ComponentList<Ps>...>>;
+  static constexpr bool distinct = is_distinct<Joined<RowComponent<Ps>...>>;
   using Watched = Joined<typename Parameter<Ps>::Watched...>;
   static constexpr bool watches_itself =
       ((writes_row<Ps> && is_in<typename Parameter<Ps>::Component, Watched>) || ...);
@@ -140,6 +147,11 @@ constexpr bool check_shape() noexcept {
   static_assert(Shape::avoids(Mistake::no_effect),
                 "weft: Effects<T> needs `using Effect = ...;` and `static T apply(const T&, "
                 "std::span<const Effect>)` in T or in Traits<T>");
+  static_assert(Shape::avoids(Mistake::indexed_write),
+                "weft: an indexed component cannot change in place; take it as const, and replace "
+                "it through Commands&");
+  static_assert(Shape::avoids(Mistake::link_changes),
+                "weft: Added and Changed take components, not Targets or Sources");
   static_assert(Shape::distinct, "weft: a component appears twice in one signature; take it once");
   static_assert(Shape::pinnable,
                 "weft: a pass that writes a component and also reads it through Lookup or Query "

@@ -24,6 +24,7 @@ enum class Role : std::uint8_t {
   random,
   resource,
   lookup,
+  parent,
   query,
   events_in,
   events_delayed,
@@ -62,6 +63,8 @@ struct Term {
   std::uint8_t parameter = 0;
   const Signature* nested = nullptr;
   const EffectInfo* effect = nullptr;
+  Duty duty = no_duty;
+  bool in_lanes = false;
 
   [[nodiscard]] constexpr bool writes() const noexcept { return access >= Touch::write; }
   /// Whether it names a component of the row.
@@ -90,11 +93,19 @@ struct Signature {
   bool unversioned = false;
   bool writes_components = false;
   bool writes_resources = false;
-  bool pins = false;  ///< It writes a component that it also reads from other entities.
+  bool pins = false;        ///< It writes a component that it also reads from other entities.
+  bool lanes = false;       ///< Some column is in lanes.
+  std::uint8_t duties = 0;  ///< Of the components that it names.
 
   [[nodiscard]] constexpr std::span<const Term> terms() const noexcept { return {data, size}; }
   [[nodiscard]] constexpr bool has(Role role) const noexcept {
     return (roles >> static_cast<unsigned>(role) & 1) != 0;
+  }
+  /// Whether it visits parents first.
+  [[nodiscard]] constexpr bool descends() const noexcept { return has(Role::parent); }
+  /// Of a layout's hiding duties, those that keep it from matching.
+  [[nodiscard]] constexpr std::uint8_t hidden_by(std::uint8_t hidden) const noexcept {
+    return static_cast<std::uint8_t>(hidden & ~duties);
   }
   [[nodiscard]] constexpr bool filters_changes() const noexcept {
     return has(Role::added) || has(Role::changed);
@@ -118,6 +129,13 @@ union Word {
 };
 inline constexpr std::size_t segment_head = 2;
 
+/// One step of a pass that visits parents first. A segment's position is then that of its first
+/// visit, and its columns start at the first row of their chunk.
+struct Visit {
+  std::uint32_t row;
+  Location parent;  ///< `none` if it has none.
+};
+
 /// Reductions fold within blocks of 256 rows.
 inline constexpr std::uint32_t block_bits = 8;
 
@@ -130,6 +148,8 @@ struct Scope {
   Executor* executor = nullptr;
   bool within = false;    ///< `In` reads the last tick's events.
   void* probe = nullptr;  ///< For a kernel that times another.
+  const Visit* visits = nullptr;
+  bool nested = false;  ///< It reads the world as it stood when an outer pass began.
 };
 
 /// Runs rows `begin` to `end`, where they exist, of each of `count` segments.

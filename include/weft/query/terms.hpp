@@ -1,20 +1,24 @@
-// What each kind of parameter means: its terms, and how a loop makes its argument.
+// What a parameter means: its terms, and how a loop makes its argument. These are the parameters
+// about the row itself.
 //
 // `open` runs once for a segment and gives a pointer, from which `at` makes each row's argument.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <type_traits>
 
-#include "weft/base/random.hpp"
 #include "weft/query/parameters.hpp"
 #include "weft/query/signature.hpp"
 #include "weft/world/archetype.hpp"
-#include "weft/world/commands.hpp"
 
 namespace weft::detail {
+
+/// Lets a temporary bind to a reference parameter for the length of the call.
+template <class T>
+WEFT_INLINE T& lvalue(T&& value) noexcept {  // NOLINT(*-missing-std-forward)
+  return static_cast<T&>(value);
+}
 
 /// Where a parameter's first term is, and its column or tape.
 struct Place {
@@ -24,8 +28,11 @@ struct Place {
 
 template <class T>
 constexpr Term term_for(Role role, Touch access = Touch::filter) noexcept {
-  using Plain = std::remove_const_t<T>;
-  return {role, access, &type_info<Plain>, storage_of<Plain>};
+  using Plain = Sought<T>;
+  Term term{role, access, &type_info<Plain>, storage_of<Plain>};
+  term.duty = duty_of<Plain>;
+  term.in_lanes = in_lanes<Plain>;
+  return term;
 }
 
 template <class T>
@@ -37,7 +44,9 @@ enum class Mistake : std::uint8_t {
   by_value,
   empty_any_of,
   archetype_in_filter,
-  no_effect
+  no_effect,
+  indexed_write,
+  link_changes
 };
 
 struct AnyParameter {
@@ -46,6 +55,7 @@ struct AnyParameter {
   using Component = void;                      ///< That it reads or writes in the row.
   using Watched = TypeList<>;                  ///< Components whose changes it sees in other rows.
   using Distant = TypeList<>;                  ///< Components that it reads in other rows.
+  using Inherited = TypeList<>;                ///< Those that it reads in the parent's row.
   template <bool Gathered>
   WEFT_INLINE static void* open(const Scope& /*scope*/, const Word* /*segment*/, Place /*place*/) {
     return nullptr;
@@ -55,6 +65,8 @@ struct AnyParameter {
 /// A parameter with a column of `T`.
 template <class T>
 struct ColumnParameter : AnyParameter {
+  static constexpr Mistake mistake =
+      is_indexed<T> && !std::is_const_v<T> ? Mistake::indexed_write : Mistake::no_mistake;
   static constexpr bool carries_data = true;
   using Element = T;
   template <bool Gathered>
@@ -94,6 +106,10 @@ template <class Filter, Role Kind, class List>
 struct FilterParameter;
 template <class Filter, Role Kind, class... Ts>
 struct FilterParameter<Filter, Kind, TypeList<Ts...>> : AnyParameter {
+  static constexpr Mistake mistake =
+      Kind >= Role::added && !(std::is_same_v<const Sought<Ts>, const Ts> && ...)
+          ? Mistake::link_changes
+          : Mistake::no_mistake;
   static constexpr Term terms[sizeof...(Ts)] = {term_for<Ts>(Kind)...};
   WEFT_INLINE static Filter at(void* /*none*/, std::size_t /*row*/, const Scope& /*scope*/) {
     return {};
@@ -179,145 +195,5 @@ template <class Spelled>
 inline constexpr bool is_restriction = false;
 template <class Spelled>
 inline constexpr bool is_restriction<Restriction<Spelled>> = true;
-
-template <class T, class Spelled>
-struct ParameterOf<Res<T>, Spelled> : AnyParameter {
-  static constexpr Term terms[1] = {term_for<T>(Role::resource, access_to<T>)};
-  template <bool Gathered>
-  WEFT_INLINE static T* open(const Scope& scope, const Word* /*segment*/, Place place) {
-    return value_in<T>(scope.stores[place.term]->resource.page);
-  }
-  WEFT_INLINE static Res<T> at(T* value, std::size_t /*row*/, const Scope& /*scope*/) {
-    return Res<T>(*value);
-  }
-};
-
-struct StoreParameter : AnyParameter {
-  template <bool Gathered>
-  WEFT_INLINE static const Store* open(const Scope& scope, const Word* /*segment*/, Place place) {
-    return scope.stores[place.term];
-  }
-};
-
-WEFT_INLINE const PageMap& values_at_start(const Store& store) noexcept {
-  return store.pinned.pages != nullptr ? store.pinned : store.values;
-}
-
-template <class T, class Spelled>
-struct ParameterOf<Lookup<T>, Spelled> : StoreParameter {
-  using Distant = TypeList<std::remove_const_t<T>>;
-  static constexpr Term terms[1] = {term_for<T>(Role::lookup, Touch::read)};
-  WEFT_INLINE static Lookup<T> at(const Store* store, std::size_t /*row*/, const Scope& scope) {
-    return {*scope.source.state, store, store == nullptr ? nullptr : &values_at_start(*store)};
-  }
-};
-
-template <class E>
-WEFT_INLINE std::span<const E> events_in(const List& list) noexcept {
-  return {list.as<const E>(), list.size};
-}
-
-template <class E, class Spelled>
-struct ParameterOf<In<E>, Spelled> : StoreParameter {
-  static_assert(check_event<E>());
-  static constexpr Term terms[1] = {term_for<E>(Role::events_in, Touch::read)};
-  WEFT_INLINE static In<E> at(const Store* store, std::size_t /*row*/, const Scope& scope) {
-    return In<E>(events_in<E>(scope.within ? store->last_events : store->events));
-  }
-};
-
-template <class E, class Spelled>
-struct ParameterOf<Delayed<E>, Spelled> : StoreParameter {
-  static_assert(check_event<E>());
-  static constexpr Term terms[1] = {term_for<E>(Role::events_delayed, Touch::read)};
-  WEFT_INLINE static Delayed<E> at(const Store* store, std::size_t /*row*/,
-                                   const Scope& /*scope*/) {
-    return Delayed<E>(events_in<E>(store->last_events));
-  }
-};
-
-template <class Writer>
-struct TapeParameter : AnyParameter {
-  template <bool Gathered>
-  WEFT_INLINE static Tape* open(const Scope& scope, const Word* /*segment*/, Place place) {
-    return scope.tapes + place.slot;
-  }
-  WEFT_INLINE static Writer at(Tape* tape, std::size_t /*row*/, const Scope& /*scope*/) {
-    return Writer(*tape);
-  }
-};
-
-template <class Spelled>
-struct ParameterOf<Commands, Spelled> : TapeParameter<Commands> {
-  static constexpr Term terms[1] = {{Role::commands}};
-};
-
-template <class E, class Spelled>
-struct ParameterOf<Out<E>, Spelled> : TapeParameter<Out<E>> {
-  static_assert(check_event<E>());
-  static constexpr Term terms[1] = {term_for<E>(Role::events_out)};
-};
-
-template <class T, class Effect = typename Effects<T>::Effect>
-inline constexpr EffectInfo effect_info{
-    lifetime_of<Sent<Effect>, false>(), lifetime_of<Effect, false>(),
-    [](void* effect, void* sent) noexcept {
-      move_value<Effect>(effect, &static_cast<Sent<Effect>*>(sent)->effect);
-    },
-    lifetime_of<T, false>(),
-    [](void* component, const void* effects, std::size_t count, void* old) {
-      T* value = value_in<T>(component);
-      T result = EffectRules<T>::apply(
-          std::as_const(*value),
-          std::span<const Effect>(static_cast<const Effect*>(effects), count));
-      if (old != nullptr) move_value<T>(old, value);
-      value->~T();
-      move_value<T>(value, &result);
-    }};
-
-template <class T, class Spelled>
-struct ParameterOf<Effects<T>, Spelled> : MistakenParameter<Mistake::no_effect> {};
-
-template <class T, class Spelled>
-  requires HasEffect<T>
-struct ParameterOf<Effects<T>, Spelled> : TapeParameter<Effects<T>> {
-  static constexpr Term terms[1] = {{Role::effects, Touch::filter, &type_info<T>, storage_of<T>,
-                                     no_slot, 0, nullptr, &effect_info<T>}};
-};
-
-template <class Spelled>
-struct ParameterOf<Tick, Spelled> : AnyParameter {
-  static constexpr Term terms[1] = {{}};
-  WEFT_INLINE static Tick at(void* /*none*/, std::size_t /*row*/, const Scope& scope) {
-    return {scope.source.state->tick};
-  }
-};
-
-template <class Spelled>
-struct ParameterOf<Random, Spelled> : ColumnParameter<const Entity> {
-  static constexpr bool carries_data = false;
-  static constexpr Term terms[1] = {{Role::random, Touch::read}};
-  WEFT_INLINE static Random at(auto* column, std::size_t row, const Scope& scope) {
-    const State& state = *scope.source.state;
-    return Random(mix(mix(mix(~state.seed) + state.tick) + scope.source.place) ^
-                  address(column, row)->bits());
-  }
-};
-
-template <class Spelled>
-struct ParameterOf<World, Spelled> : AnyParameter {
-  static constexpr Term terms[1] = {{Role::world}};
-  static World& at(void* /*none*/, std::size_t /*row*/, const Scope& scope) {
-    return *scope.source.world->owner;
-  }
-};
-
-template <class Spelled>
-struct ParameterOf<Executor, Spelled> : AnyParameter {
-  static constexpr Term terms[1] = {{Role::executor}};
-  static Executor& at(void* /*none*/, std::size_t /*row*/, const Scope& scope) {
-    return *scope.executor;
-  }
-};
 
 }  // namespace weft::detail

@@ -11,6 +11,7 @@
 
 #include "weft/base/config.hpp"
 #include "weft/base/entity.hpp"
+#include "weft/base/lanes.hpp"
 #include "weft/base/type_info.hpp"
 #include "weft/storage/pages.hpp"
 
@@ -19,7 +20,6 @@ namespace weft::detail {
 class Feed;
 struct Family;
 struct Layout;
-struct TypeRecord;
 
 inline constexpr std::uint32_t none = ~std::uint32_t{0};
 inline constexpr std::uint32_t row_bits = 12;
@@ -91,6 +91,7 @@ struct StoreData {
   /// Kept for sparse types, and for table types with a capacity or no copy.
   std::uint32_t count = 0;
   std::uint32_t dense_capacity = 0;
+  List annex;  ///< Empty, or one `Annex`.
 
   bool tracked = false;  ///< Some system filters on its changes.
   PageMap row_stamps;    ///< By slot. For a system with a budget: when it last saw each entity.
@@ -149,6 +150,7 @@ struct StateData {
   PageMap slots;
   PageMap entities;  ///< By chunk number: the entity in each row.
   PageMap floors;    ///< By slot: the last generation issued in an abandoned timeline.
+  PageMap nodes;     ///< By slot: its place in the hierarchy.
   List tables;
   List chunks;
   std::uint32_t slot_count = 0;
@@ -156,6 +158,8 @@ struct StateData {
   std::uint32_t free_chunk = none;
   std::uint32_t alive = 0;
   std::uint32_t max_entities = 0;
+  std::uint64_t ties = 0;   ///< How many entities have a parent, plus how many links there are.
+  std::uint8_t hidden = 0;  ///< The hiding duties that any table may have.
   std::uint64_t tick = 0;
   std::uint64_t seed = 0;
   std::uint64_t clock = 1;  ///< What a change is stamped with.
@@ -198,6 +202,15 @@ WEFT_INLINE Slot& slot_at(const State& state, std::uint32_t index) noexcept {
   return reinterpret_cast<Slot*>(state.slots.at(index >> row_bits))[row_of(index)];
 }
 
+/// For a slot that is in use.
+WEFT_INLINE Entity entity_at(const State& state, std::uint32_t index) noexcept {
+  return make_entity(index, static_cast<std::uint32_t>(slot_at(state, index).generation));
+}
+
+WEFT_INLINE Entity entity_in_row(const State& state, Location location) noexcept {
+  return reinterpret_cast<const Entity*>(state.entities.at(chunk_of(location)))[row_of(location)];
+}
+
 /// Null unless the entity is alive.
 WEFT_INLINE const Slot* find_slot(const State& state, Entity entity) noexcept {
   if (entity.index() >= state.slot_count) return nullptr;
@@ -219,17 +232,32 @@ WEFT_PURE Store* find_store(const State& state, const TypeInfo& type) noexcept;
 
 WEFT_PURE bool table_has(const State& state, const Store& store, Location location) noexcept;
 
-/// The entity's `T` for reading, or null. `values` is the store's map, or its pinned one.
+/// A `T` for reading; for one in lanes, its row.
 template <class T>
-WEFT_INLINE const T* find_value(const State& state, const Store* store, const PageMap& values,
+using Found = std::conditional_t<in_lanes<T>, const void*, const T*>;
+
+/// For a table type with data. Null if the row lacks it, or the location is `none`.
+template <class T>
+WEFT_INLINE Found<T> find_at(const PageMap& values, Location location) noexcept {
+  std::byte* page = values.find(chunk_of(location));
+  if (page == nullptr) return nullptr;
+  if constexpr (in_lanes<T>) {
+    return lane_address(page, row_of(location), sizeof(T));
+  } else {
+    return reinterpret_cast<const T*>(page) + row_of(location);
+  }
+}
+
+/// The entity's `T`, or null. `values` is the store's map, or its pinned one.
+template <class T>
+WEFT_INLINE Found<T> find_value(const State& state, const Store* store, const PageMap& values,
                                 Entity entity) noexcept {
   const Slot* slot = find_slot(state, entity);
   if (slot == nullptr) return nullptr;
   if constexpr (storage_of<T> == Storage::table && is_tag<T>) {
     return table_has(state, *store, slot->location) ? reinterpret_cast<T*>(tag_bytes) : nullptr;
   } else if constexpr (storage_of<T> == Storage::table) {
-    const std::byte* page = values.find(chunk_of(slot->location));
-    return page == nullptr ? nullptr : reinterpret_cast<const T*>(page) + row_of(slot->location);
+    return find_at<T>(values, slot->location);
   } else {
     std::uint32_t position = sparse_position(*store, entity.index());
     if (position-- == 0) return nullptr;

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "weft/transaction/guarded_query.hpp"
-#include "weft/transaction/structure.hpp"
+#include "weft/transaction/navigation.hpp"
 
 namespace weft {
 
@@ -24,14 +24,17 @@ void check_hooked_set(const Grant& grant, Entity entity, const TypeInfo& type, b
 /// A transaction as a helper function sees it: `World`'s members, as far as the permissions allow.
 /// It is cheap to copy, and must not outlive the transaction.
 template <class... Permissions>
-class Access : public detail::Structure<detail::Rights<Permissions...>> {
+class Access : public detail::GuardedNavigation<detail::Rights<Permissions...>> {
   using Rights = detail::Rights<Permissions...>;
-  using Base = detail::Structure<Rights>;
+  using Base = detail::GuardedNavigation<Rights>;
   using Base::grant_;
 
   /// `T` where it may be written, and otherwise `const T`.
   template <class T>
   using Allowed = std::conditional_t<Rights::template writes<T>, T, const T>;
+  /// The same for a component, which is also const if it is indexed.
+  template <class T>
+  using Reached = std::conditional_t<detail::is_indexed<T>, const T, Allowed<T>>;
 
  public:
   /// From a transaction, or another `Access`, that allows at least as much.
@@ -74,14 +77,14 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
                   "weft: unversioned data has no past; use has");
     return past().template has<Ts...>(entity);
   }
-  /// `get` as the transaction began.
+  /// `get` as the transaction began; for a component in lanes, `value`.
   template <class T>
-  [[nodiscard]] const T& previous(Entity entity) const {
+  [[nodiscard]] std::conditional_t<detail::in_lanes<T>, T, const T&> previous(Entity entity) const {
     static_assert(!detail::is_unversioned<std::remove_const_t<T>>,
                   "weft: unversioned data has no previous value");
     detail::require_type<Rights, T, false>();
-    const T* found = past().template find<T>(entity);
-    if (found == nullptr) {
+    const auto found = past().template lookup<T>().find(entity);
+    if (!found) {
       detail::fail_absent(*grant_->base, entity, detail::type_info<std::remove_const_t<T>>,
                           detail::Asked::previous);
     }
@@ -89,8 +92,8 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
   }
 
   template <class T>
-  [[nodiscard]] WEFT_INLINE Allowed<T>* find(Entity entity) const {
-    if constexpr (Rights::template writes<T>) {
+  [[nodiscard]] WEFT_INLINE Reached<T>* find(Entity entity) const {
+    if constexpr (!std::is_const_v<Reached<T>>) {
       detail::WorldHead& world = *grant_->open().world;
       return find_to_write<T>(world, world.store<T>(), entity);
     } else {
@@ -98,8 +101,8 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
     }
   }
   template <class T>
-  WEFT_INLINE Allowed<T>& get(Entity entity) const {
-    Allowed<T>* found = find<T>(entity);
+  WEFT_INLINE Reached<T>& get(Entity entity) const {
+    Reached<T>* found = find<T>(entity);
     if (found == nullptr) {
       detail::fail_absent(*grant_->state, entity, detail::type_info<std::remove_const_t<T>>);
     }
@@ -107,7 +110,7 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
   }
   template <class T>
   [[nodiscard]] std::remove_const_t<T> value(Entity entity) const {
-    return get<const T>(entity);
+    return reading<T>().template value<T>(entity);
   }
   template <class T>
   void find_many(std::span<const Entity> entities, std::span<const T*> found) const {
@@ -118,7 +121,8 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
     return reading<T>().template lookup<T>();
   }
 
-  /// Replaces a component. An entity that is dead or lacks it is an `Error`.
+  /// Replaces a component. An entity that is dead or lacks it is an `Error`. An indexed one needs
+  /// `FullAccess`.
   template <class T>
   WEFT_INLINE void set(Entity entity, T&& value) const {
     replace(entity, std::forward<T>(value));
@@ -214,7 +218,10 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
   template <class Argument>
   WEFT_INLINE void replace(Entity entity, Argument&& value) const {
     using T = std::remove_cvref_t<Argument>;
-    if constexpr (detail::require_type<Rights, T, true>()) {
+    if constexpr (detail::is_indexed<T>) {
+      detail::check_hooked_set(grant_->open(), entity, detail::type_info<T>, true);
+      this->add(entity, std::forward<Argument>(value));
+    } else if constexpr (detail::require_type<Rights, T, true>()) {
       const detail::Store* store = grant_->open().world->template store<T>();
       if (store != nullptr && (store->observed & detail::observer_replace) != 0) [[unlikely]] {
         detail::check_hooked_set(*grant_, entity, detail::type_info<T>, Rights::full);
@@ -223,15 +230,27 @@ class Access : public detail::Structure<detail::Rights<Permissions...>> {
       }
       detail::Staged<T, (sizeof(T) > detail::largest_on_stack)> staged(
           grant_->world->pool, std::forward<Argument>(value));
-      T* held = find_to_write<T>(*grant_->world, store, entity);
-      if (held == nullptr)
-        detail::fail_absent(*grant_->state, entity, detail::type_info<T>, detail::Asked::set);
-      if constexpr (detail::is_unversioned<T> && std::is_move_assignable_v<T>) {
-        *held = std::move(*staged.value());
-      } else if constexpr (!detail::is_tag<T>) {
-        held->~T();
-        detail::move_value<T>(held, staged.value());
-      }
+      assign(store, entity, *staged.value());
+    }
+  }
+  template <class T>
+  WEFT_INLINE void assign([[maybe_unused]] const detail::Store* store, Entity entity,
+                          T& value) const {
+    void* held = nullptr;
+    if constexpr (detail::in_lanes<T>) {
+      held = detail::write_access(*grant_->world, entity, detail::type_info<T>);
+    } else {
+      held = find_to_write<T>(*grant_->world, store, entity);
+    }
+    if (held == nullptr)
+      detail::fail_absent(*grant_->state, entity, detail::type_info<T>, detail::Asked::set);
+    if constexpr (detail::in_lanes<T>) {
+      detail::store_lanes<T>(held, &value);
+    } else if constexpr (detail::is_unversioned<T> && std::is_move_assignable_v<T>) {
+      *static_cast<T*>(held) = std::move(value);
+    } else if constexpr (!detail::is_tag<T>) {
+      static_cast<T*>(held)->~T();
+      detail::move_value<T>(held, __builtin_addressof(value));
     }
   }
   template <class T>

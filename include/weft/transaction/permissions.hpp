@@ -175,6 +175,12 @@ template <class Rights, class Spelled, class T>
 struct Needs<Rights, Spelled, Lookup<T>> {
   static constexpr bool met() noexcept { return require_type<Rights, T, false>(); }
 };
+template <class Rights, class Spelled, class T>
+struct Needs<Rights, Spelled, Parent<T>> : Needs<Rights, Lookup<T>> {};
+template <class Rights, class Spelled, class R>
+struct Needs<Rights, Spelled, Targets<R>> : Needs<Rights, Lookup<R>> {};
+template <class Rights, class Spelled, class R>
+struct Needs<Rights, Spelled, Sources<R>> : Needs<Rights, Lookup<R>> {};
 template <class Rights, class Spelled, class... Terms>
 struct Needs<Rights, Spelled, Query<Terms...>> {
   static constexpr bool met() noexcept { return require_all<Rights>(TypeList<Terms...>{}); }

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "weft/transaction/grant.hpp"
 #include "weft/transaction/permissions.hpp"
@@ -44,6 +47,40 @@ class Structure {
   bool remove(Entity entity) const {
     return world().template remove<Ts...>(entity);
   }
+
+  bool set_parent(Entity child, Entity parent) const { return world().set_parent(child, parent); }
+  template <class R>
+  bool link(Entity source, Entity target, R data = {}) const {
+    return world().link(source, target, std::move(data));
+  }
+  template <class R>
+  bool unlink(Entity source, Entity target) const {
+    return world().template unlink<R>(source, target);
+  }
+  Entity clone(Entity entity) const { return world().clone(entity); }
+  Entity make_prefab(Entity entity) const { return world().make_prefab(entity); }
+  template <class... Named, class... Components>
+  Entity instantiate(Entity prefab, Components&&... overrides) const {
+    return world().template instantiate<Named...>(prefab, std::forward<Components>(overrides)...);
+  }
+  EntityMap merge(const World& other) const { return world().merge(other); }
+  EntityMap merge(const Snapshot& other) const { return world().merge(other); }
+
+  /// These reach any type by its name.
+  [[nodiscard]] std::vector<ConstValue> components(Entity entity) const {
+    return world().components(entity);
+  }
+  [[nodiscard]] ConstValue component(Entity entity, std::string_view name) const {
+    return world().component(entity, name);
+  }
+  [[nodiscard]] Value edit(Entity entity, std::string_view name) const {
+    return world().edit(entity, name);
+  }
+  template <class... Schedule>
+  [[nodiscard]] std::string describe(Entity entity, const Schedule&... schedule) const {
+    return world().describe(entity, schedule...);
+  }
+
   template <class T, class Key>
   void sort(Key&& key) const {
     world().template sort<T>(std::forward<Key>(key));
@@ -72,6 +109,10 @@ class Structure {
   template <class Function>
   HookId on_replace(Function&& function, HookOptions options = {}) const {
     return world().on_replace(std::forward<Function>(function), options);
+  }
+  template <class Function>
+  HookId on_construct(Function&& function, HookOptions options = {}) const {
+    return world().on_construct(std::forward<Function>(function), options);
   }
   bool off(HookId hook) const { return world().off(hook); }
   template <class T>

@@ -12,6 +12,14 @@ struct ArchetypeBase {};
 template <class T>
 inline constexpr bool is_archetype = std::is_base_of_v<ArchetypeBase, T>;
 
+/// The component that a filter or `has` looks for when it is given a `T`.
+template <class T>
+struct StandIn {
+  using Type = T;
+};
+template <class T>
+using Sought = typename StandIn<std::remove_const_t<T>>::Type;
+
 template <class Kept, class... Ts>
 struct WithoutRepeats {
   using Type = Kept;

@@ -12,17 +12,28 @@
 #include <utility>
 
 #include "weft/base/box.hpp"
+#include "weft/base/components.hpp"
 #include "weft/base/entity.hpp"
 #include "weft/base/type_info.hpp"
 #include "weft/base/type_list.hpp"
 #include "weft/world/archetype.hpp"
 
+namespace weft {
+
+class ComponentList;
+
+}  // namespace weft
+
 namespace weft::detail {
+
+template <>
+inline constexpr Duty duty_of<ComponentList> = duty_list;
 
 struct Bundle {
   const TypeInfo* const* types;
   std::uint32_t size;
   std::uint32_t hash;
+  bool has_lists = false;  ///< Its real types are known only from its values.
 };
 
 /// One address for each type of a bundle. The values are moved from.
@@ -39,9 +50,11 @@ constexpr Bundle describe_bundle() noexcept {
                 "weft: an archetype is not a value; write spawn<Archetype>(overrides...)");
   static_assert(!(std::is_same_v<Ts, Entity> || ...),
                 "weft: Entity is not a component; hold it in a struct, or use Ref<T>");
+  static_assert((std::is_same_v<Sought<Ts>, Ts> && ...),
+                "weft: Targets and Sources are not components; call link or unlink");
   std::uint32_t hash = 0;
   ((hash = hash * 31 + type_info<Ts>.hash), ...);
-  return {bundle_types<Ts...>, sizeof...(Ts), hash};
+  return {bundle_types<Ts...>, sizeof...(Ts), hash, (std::is_same_v<Ts, ComponentList> || ...)};
 }
 
 template <class... Ts>

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "weft/base/entity.hpp"
+#include "weft/storage/ties.hpp"
 #include "weft/world/bundle.hpp"
 #include "weft/world/tape.hpp"
 
@@ -24,14 +25,27 @@ class Pending {
 
 namespace detail {
 
-enum class Operation : std::uint8_t { spawn, add, remove, destroy, run };
+enum class Operation : std::uint8_t {
+  spawn,
+  add,
+  remove,
+  destroy,
+  run,
+  set_parent,
+  link,
+  unlink,
+  instantiate,
+};
 
 struct Command {
   Operation operation;
   bool pending = false;  ///< `target` is the number of an earlier spawn, not an entity's bits.
+  bool other_pending = false;
   std::uint64_t target = 0;
   const Bundle* bundle = nullptr;
+  std::uint64_t other = 0;  ///< A parent, or a link's target.
   void (*run)(void* function, World& world) = nullptr;
+  const RelationInfo* relation = nullptr;
 };
 
 /// Holds a function and only moves, since a closure may claim a copy that does not compile.
@@ -63,12 +77,12 @@ auto record_run(Pool* pool, const Sink& sink, Function&& function) {
   using Held = Deferred<std::decay_t<Function>>;
   static_assert(std::is_invocable_v<std::decay_t<Function>&, World&>,
                 "weft: run takes a function of World&");
-  const Command command{Operation::run, false, 0, &bundle<Held>,
-                        []([[maybe_unused]] void* held, [[maybe_unused]] World& world) {
-                          if constexpr (std::is_invocable_v<std::decay_t<Function>&, World&>) {
-                            static_cast<Held*>(held)->function(world);
-                          }
-                        }};
+  Command command{Operation::run, false, false, 0, &bundle<Held>};
+  command.run = []([[maybe_unused]] void* held, [[maybe_unused]] World& world) {
+    if constexpr (std::is_invocable_v<std::decay_t<Function>&, World&>) {
+      static_cast<Held*>(held)->function(world);
+    }
+  };
   return sink(command, {Staged<Held>(pool, std::forward<Function>(function)).address()});
 }
 
@@ -133,6 +147,35 @@ class Commands {
     detail::record(*tape_, aimed(detail::Operation::destroy, target), {});
   }
 
+  /// These are skipped if either entity is dead. A null parent detaches.
+  void set_parent(Target child, Target parent) {
+    detail::record(*tape_, aimed(detail::Operation::set_parent, child, parent), {});
+  }
+
+  template <class R>
+  void link(Target source, Target target, R data = {}) {
+    detail::Command command = aimed(detail::Operation::link, source, target);
+    command.bundle = &detail::bundle<R>;
+    command.relation = &detail::relation_info<R>;
+    detail::record(*tape_, command, {__builtin_addressof(data)});
+  }
+
+  template <class R>
+  void unlink(Target source, Target target) {
+    detail::Command command = aimed(detail::Operation::unlink, source, target);
+    command.relation = &detail::relation_info<R>;
+    detail::record(*tape_, command, {});
+  }
+
+  /// If the prefab is dead, so is the result.
+  template <class... Named, class... Components>
+  Pending instantiate(Target prefab, Components&&... overrides) {
+    detail::record_parts<Named...>(tape_->pool(), detail::TapeSink{*tape_},
+                                   aimed(detail::Operation::instantiate, prefab),
+                                   std::forward<Components>(overrides)...);
+    return {tape_->serial, tape_->spawns++};
+  }
+
   /// Calls `function(World&)` in its turn.
   template <class Function>
   void run(Function&& function) {
@@ -140,10 +183,14 @@ class Commands {
   }
 
  private:
-  [[nodiscard]] detail::Command aimed(detail::Operation operation, Target target) const {
-    const bool pending = target.serial_ != 0;
-    if (pending && target.serial_ != tape_->serial) detail::fail_foreign_pending();
-    return {operation, pending, target.bits_};
+  [[nodiscard]] bool is_pending(Target target) const {
+    if (target.serial_ != 0 && target.serial_ != tape_->serial) detail::fail_foreign_pending();
+    return target.serial_ != 0;
+  }
+
+  [[nodiscard]] detail::Command aimed(detail::Operation operation, Target target,
+                                      Target other = Entity()) const {
+    return {operation, is_pending(target), is_pending(other), target.bits_, nullptr, other.bits_};
   }
 
   detail::Tape* tape_;

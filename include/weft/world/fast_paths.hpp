@@ -15,7 +15,8 @@ namespace weft::detail {
 template <class T>
 inline constexpr bool is_plain =
     std::is_trivially_copyable_v<T> && std::is_trivially_copy_constructible_v<T> &&
-    !is_unversioned<T> && sizeof(T) <= 256 && type_info<T>.capacity == no_capacity;
+    !is_unversioned<T> && !in_lanes<T> && !is_indexed<T> && sizeof(T) <= 256 &&
+    type_info<T>.capacity == no_capacity;
 
 template <class... Ts>
 inline constexpr bool is_plain_row =
@@ -89,6 +90,9 @@ WEFT_INLINE Entity spawn_parts(WorldHead& world, Arguments&&... arguments) {
 template <class... Ts, class Function>
 void spawn_many(WorldHead& world, std::size_t count, Function& function,
                 TypeList<Ts...> /*types*/) {
+  static_assert(!bundle<Ts...>.has_lists,
+                "weft: spawn_many needs the same components each time; call spawn for each "
+                "ComponentList");
   SpawnRun run(world, bundle<Ts...>, count);
   std::size_t done = 0;
   if constexpr (is_plain_row<Ts...>) {
@@ -145,6 +149,7 @@ struct Address {
 /// `Harmless` are the gates that do not matter.
 template <class T, std::uint32_t Harmless = gate_retired>
 WEFT_INLINE T* find_for_writing(WorldHead& world, Entity entity) {
+  check_addressable<T>();
   const Slot* slot = find_slot(world.state, entity);
   if (slot == nullptr) return nullptr;
   if constexpr (!is_tag<T>) {

@@ -8,6 +8,7 @@
 #include "weft/base/entity.hpp"
 #include "weft/base/type_info.hpp"
 #include "weft/storage/state.hpp"
+#include "weft/storage/ties.hpp"
 #include "weft/world/bundle.hpp"
 
 namespace weft {
@@ -100,6 +101,19 @@ bool try_move_for_add(WorldHead& world, Entity entity, const Bundle& bundle,
                       void** places) noexcept;
 bool remove(WorldHead& world, Entity entity, const Bundle& bundle);
 bool destroy(WorldHead& world, Entity entity);
+
+bool set_parent(WorldHead& world, Entity child, Entity parent);
+/// Moves from `value`.
+bool link(WorldHead& world, Entity source, Entity target, const RelationInfo& relation,
+          void* value);
+bool unlink(WorldHead& world, Entity source, Entity target, const RelationInfo& relation);
+
+/// What becomes of the `Prefab` tag in a copy of a subtree.
+enum class Copy : std::uint8_t { clone, instance, prefab };
+
+/// The values replace or join those of the copy of `top`.
+Entity copy_subtree(WorldHead& world, Entity top, Copy kind, const Bundle& bundle,
+                    void* const* values);
 
 /// What is stored for the component, ready to be written; null if it is absent.
 void* write_access(WorldHead& world, Entity entity, const TypeInfo& type);

@@ -17,7 +17,8 @@ enum class HookId : std::uint64_t {};
 
 namespace detail {
 
-enum class HookKind : std::uint8_t { match, unmatch, replace };
+/// A construct hook is run as a match hook.
+enum class HookKind : std::uint8_t { match, unmatch, replace, construct };
 
 /// Defined by the query layer.
 template <HookKind Kind, class Function>

@@ -41,19 +41,19 @@ class Inbox {
   template <class... Named, class... Components>
   bool add(Entity entity, Components&&... components) const {
     return detail::record_parts<Named...>(pool_, sink(),
-                                          {detail::Operation::add, false, entity.bits()},
+                                          {detail::Operation::add, false, false, entity.bits()},
                                           std::forward<Components>(components)...);
   }
 
   template <class... Ts>
   bool remove(Entity entity) const {
-    return sink()({detail::Operation::remove, false, entity.bits(),
+    return sink()({detail::Operation::remove, false, false, entity.bits(),
                    &detail::bundle_of(detail::ComponentsOf<Ts...>{})},
                   {});
   }
 
   bool destroy(Entity entity) const {
-    return sink()({detail::Operation::destroy, false, entity.bits()}, {});
+    return sink()({detail::Operation::destroy, false, false, entity.bits()}, {});
   }
 
   /// Input for the tick after the drain.

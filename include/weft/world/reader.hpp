@@ -11,6 +11,7 @@
 
 #include "weft/base/value.hpp"
 #include "weft/world/head.hpp"
+#include "weft/world/navigator.hpp"
 
 namespace weft {
 
@@ -35,7 +36,7 @@ std::string describe(const State& state, Entity entity);
 
 /// The reading members of `World` and `Snapshot`. Any number of threads may call them at once.
 template <class Derived>
-class Reader {
+class Reader : public Navigation<Reader<Derived>> {
  public:
   [[nodiscard]] bool alive(Entity entity) const noexcept {
     return find_slot(state(), entity) != nullptr;
@@ -58,9 +59,8 @@ class Reader {
   /// Null if the entity is dead or lacks the component.
   template <class T>
   [[nodiscard]] WEFT_INLINE const T* find(Entity entity) const noexcept {
-    using Plain = std::remove_const_t<T>;
-    const Store* store = self().template store<Plain>();
-    return store == nullptr ? nullptr : find_value<Plain>(state(), store, store->values, entity);
+    check_addressable<T>();
+    return static_cast<const T*>(stored<std::remove_const_t<T>>(entity));
   }
 
   /// Throws if the entity is dead or lacks the component.
@@ -71,15 +71,23 @@ class Reader {
     return *value;
   }
 
-  /// A copy of the component.
+  /// A copy of the component, in any storage.
   template <class T>
   [[nodiscard]] std::remove_const_t<T> value(Entity entity) const {
-    return get<T>(entity);
+    if constexpr (in_lanes<T>) {
+      using Plain = std::remove_const_t<T>;
+      const void* row = stored<Plain>(entity);
+      if (row == nullptr) fail_absent(state(), entity, type_info<Plain>);
+      return from_lanes<Plain>(row);
+    } else {
+      return get<T>(entity);
+    }
   }
 
   /// `find` for many entities at once, with their cache misses overlapped.
   template <class T>
   void find_many(std::span<const Entity> entities, std::span<const T*> found) const {
+    check_addressable<T>();
     detail::find_many(state(), type_info<std::remove_const_t<T>>, entities,
                       reinterpret_cast<const void**>(found.data()), found.size());
   }
@@ -135,7 +143,7 @@ class Reader {
     return read_value(state(), find_by_name(state(), entity, name), entity);
   }
 
-  /// The entity's id and its components' values, a line each.
+  /// The entity's id, its components' values, its place in the hierarchy and its links.
   [[nodiscard]] std::string describe(Entity entity) const {
     return detail::describe(state(), entity);
   }
@@ -155,6 +163,7 @@ class Reader {
 
  private:
   friend Derived;
+  friend class Navigation<Reader>;
   Reader() = default;
 
   [[nodiscard]] WEFT_INLINE const Derived& self() const noexcept {
@@ -162,9 +171,16 @@ class Reader {
   }
   [[nodiscard]] WEFT_INLINE const State& state() const noexcept { return *self().source().state; }
 
+  template <class T>
+  [[nodiscard]] WEFT_INLINE Found<T> stored(Entity entity) const noexcept {
+    const Store* store = self().template store<T>();
+    return store == nullptr ? nullptr : find_value<T>(state(), store, store->values, entity);
+  }
+
   template <class... Ts>
   [[nodiscard]] bool has_all(Entity entity, TypeList<Ts...> /*types*/) const noexcept {
-    return (sizeof...(Ts) != 0 || alive(entity)) && ((find<Ts>(entity) != nullptr) && ...);
+    return (sizeof...(Ts) != 0 || alive(entity)) &&
+           ((stored<Sought<Ts>>(entity) != nullptr) && ...);
   }
 };
 

@@ -5,6 +5,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "weft/world/component_list.hpp"
+#include "weft/world/entity_map.hpp"
 #include "weft/world/fast_paths.hpp"
 #include "weft/world/hook_options.hpp"
 #include "weft/world/inbox.hpp"
@@ -77,7 +79,8 @@ class World : public detail::Reader<World> {
     detail::spawn_many(*head_, count, function, typename detail::Flatten<Result>::Type{});
   }
 
-  /// False, and no change, if the entity is not alive; `add`, `emplace` and `remove` likewise.
+  /// Takes descendants too, children first. False, and no change, if the entity is not alive; so
+  /// are `add`, `emplace`, `remove`, `set_parent` and `link`.
   bool destroy(Entity entity) { return detail::destroy(*head_, entity); }
 
   /// Destroys what `count<Terms...>()` counts, in the order of a pass, and returns how many.
@@ -111,6 +114,55 @@ class World : public detail::Reader<World> {
     return detail::remove_types(*head_, entity, detail::ComponentsOf<Ts...>{});
   }
 
+  /// Makes it the parent's last child, unless it is its child already. Null detaches it. A cycle or
+  /// a dead parent is an `Error`.
+  bool set_parent(Entity child, Entity parent) { return detail::set_parent(*head_, child, parent); }
+
+  /// Makes a link of the relation `R`, or replaces its data. A dead target is an `Error`.
+  template <class R>
+  bool link(Entity source, Entity target, R data = {}) {
+    return detail::link(*head_, source, target, detail::relation_info<R>,
+                        __builtin_addressof(data));
+  }
+
+  /// False if there was no such link.
+  template <class R>
+  bool unlink(Entity source, Entity target) {
+    return detail::unlink(*head_, source, target, detail::relation_info<R>);
+  }
+
+  /// Copies an entity and its descendants, with the links that they are sources of. Links and
+  /// reflected fields that refer to the originals refer to the copies. The copy has no parent, and
+  /// no unversioned components or unique keys. A dead entity is an `Error`.
+  Entity clone(Entity entity) {
+    return detail::copy_subtree(*head_, entity, detail::Copy::clone, detail::bundle<>, nullptr);
+  }
+
+  /// `clone`, with `Prefab` on every copy.
+  Entity make_prefab(Entity entity) {
+    return detail::copy_subtree(*head_, entity, detail::Copy::prefab, detail::bundle<>, nullptr);
+  }
+
+  /// `clone`, with `Prefab` on none. The overrides are as for `add`, and go to the top entity.
+  template <class... Named, class... Components>
+  Entity instantiate(Entity prefab, Components&&... overrides) {
+    return detail::with_parts<Named...>(
+        [this, prefab]<class... Parts>(Parts&&... parts) {
+          return detail::copy_subtree(*head_, prefab, detail::Copy::instance,
+                                      detail::bundle<detail::Part<Parts>...>,
+                                      detail::Values{detail::Staged<detail::Part<Parts>>(
+                                                         head_->pool, std::forward<Parts>(parts))
+                                                         .address()...}
+                                          .begin());
+        },
+        std::forward<Components>(overrides)...);
+  }
+
+  /// Copies in every entity of any world, with the hierarchy and the links, or nothing if it fails.
+  /// Reflected fields then refer to the copies. It leaves out resources and unversioned components.
+  EntityMap merge(const World& other);
+  EntityMap merge(const Snapshot& other);
+
   using Reader::each;
   using Reader::find;
   using Reader::find_resource;
@@ -118,15 +170,15 @@ class World : public detail::Reader<World> {
   using Reader::query;
   using Reader::resource;
 
-  /// Write access, unless `T` is const.
+  /// Write access, unless `T` is const or indexed.
   template <class T>
-    requires(!std::is_const_v<T>)
+    requires(!std::is_const_v<T> && !detail::is_indexed<T>)
   [[nodiscard]] WEFT_INLINE T* find(Entity entity) {
     return detail::find_for_writing<T>(*head_, entity);
   }
 
   template <class T>
-    requires(!std::is_const_v<T>)
+    requires(!std::is_const_v<T> && !detail::is_indexed<T>)
   WEFT_INLINE T& get(Entity entity) {
     T* found = find<T>(entity);
     if (found == nullptr) detail::fail_absent(head_->state, entity, detail::type_info<T>);
@@ -224,6 +276,13 @@ class World : public detail::Reader<World> {
   template <class Function>
   HookId on_replace(Function&& function, HookOptions options = {}) {
     return add_hook<detail::HookKind::replace>(std::forward<Function>(function), options);
+  }
+
+  /// A hook like `on_match` whose first parameter is a `const T&`. The component or tuple that it
+  /// returns takes the place of that `T`, on any entity but a `Prefab`.
+  template <class Function>
+  HookId on_construct(Function&& function, HookOptions options = {}) {
+    return add_hook<detail::HookKind::construct>(std::forward<Function>(function), options);
   }
 
   /// Removes a hook. False if this world has no such hook.
