@@ -41,7 +41,7 @@ file(GENERATE OUTPUT ${generated_directory}/build_paths.hpp
   INPUT ${CMAKE_CURRENT_BINARY_DIR}/build_paths.hpp.in)
 
 add_executable(weft-bench
-  main.cpp rows.cpp transaction_rows.cpp
+  main.cpp rows.cpp transaction_rows.cpp tree_rows.cpp
   harness/report.cpp harness/runner.cpp
   external/compile.cpp external/memory.cpp external/process.cpp)
 target_include_directories(weft-bench PRIVATE ${generated_directory})
@@ -52,5 +52,5 @@ add_dependencies(weft-bench weft-bench-memory weft-bench-weft-program weft-bench
 # Only that the sides agree: timings on a shared machine prove nothing.
 add_test(NAME bench.checksums
   COMMAND weft-bench --quick
-    --filter "move/16k|tables|frame/64|effects|empty|tx/(move$|set-random|read)")
+    --filter "move/16k|tables|frame/(64|1m-lanes)|tree/(changing|inst)|effects|empty|tx/(move$|set-random|read)")
 set_tests_properties(bench.checksums PROPERTIES LABELS bench)

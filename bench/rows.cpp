@@ -13,6 +13,7 @@
 #include "sides/memory_warmth.hpp"
 #include "sides/weft_side.hpp"
 #include "transaction_rows.hpp"
+#include "tree_rows.hpp"
 #include "workload.hpp"
 
 namespace bench {
@@ -75,6 +76,11 @@ void add_pass_rows(std::vector<Row>& rows) {
   frame.sides.push_back(
       side("Weft detuned", "no AVX2", weft_side::frame, million, Plan::narrow_vectors));
   rows.push_back(std::move(frame));
+
+  Row lanes = frame_row("frame/1m-lanes", million, Plan::standard, 6,
+                        {Target::speedup(1.7, arrays_library)});
+  lanes.sides[0] = side(weft_library, "lanes", weft_side::frame_in_lanes, million);
+  rows.push_back(std::move(lanes));
 
   rows.push_back(frame_row("frame/10m", 10 * million, Plan::standard, 1,
                            {Target::speedup(1.4, arrays_library)}));
@@ -232,6 +238,7 @@ std::vector<Row> all_rows() {
   std::vector<Row> rows;
   add_pass_rows(rows);
   add_entity_rows(rows);
+  add_tree_rows(rows);
   add_snapshot_rows(rows);
   add_transaction_rows(rows);
   add_system_rows(rows);

@@ -33,21 +33,7 @@ class FrameTrial final : public Trial {
     if (plan == Plan::with_pool) {
       pool_.emplace(2);
     }
-    for (std::size_t i = 0; i < count; ++i) {
-      const weft::Entity entity = world_.spawn(position_of(i), velocity_of(i));
-      if (has_acceleration(i)) {
-        world_.add(entity, Acceleration{});
-      }
-      if (has_health(i)) {
-        world_.add(entity, health_of(i));
-      }
-      if (has_damage(i)) {
-        world_.add(entity, damage_of(i));
-      }
-      if (has_age(i)) {
-        world_.add(entity, Age{});
-      }
-    }
+    spawn_frame_world<std::type_identity_t>(world_, count);
   }
 
   void step() override {

@@ -13,6 +13,7 @@ enum class Plan : std::uint8_t { standard, with_pool, unfused, narrow_vectors };
 TrialPointer move(std::size_t count);
 TrialPointer move_fragmented(std::size_t count);
 TrialPointer frame(std::size_t count, Plan plan);
+TrialPointer frame_in_lanes(std::size_t count);
 
 TrialPointer spawn_singly(std::size_t count);
 TrialPointer spawn_in_bulk(std::size_t count);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <tuple>
+#include <type_traits>
 #include <vector>
 #include <weft/weft.hpp>
 
@@ -24,13 +25,31 @@ inline std::vector<weft::Entity> spawn_listed_movers(weft::World& world, std::si
   return entities;
 }
 
+/// Each component `T` is stored as an `As<T>`.
+template <template <class> class As>
+void spawn_frame_world(weft::World& world, std::size_t count) {
+  const auto as = []<class T>(const T& value) { return As<T>{value}; };
+  for (std::size_t i = 0; i < count; ++i) {
+    const weft::Entity entity = world.spawn(as(position_of(i)), as(velocity_of(i)));
+    if (has_acceleration(i)) world.add(entity, as(Acceleration{}));
+    if (has_health(i)) world.add(entity, as(health_of(i)));
+    if (has_damage(i)) world.add(entity, as(damage_of(i)));
+    if (has_age(i)) world.add(entity, as(Age{}));
+  }
+}
+
 /// Covers each entity's position and velocity, and the `Others` of those that have them.
+template <template <class> class As, class... Others>
+std::uint64_t checksum_as(const weft::World& world) {
+  Checksum sum;
+  world.each([&](const As<Position>& p, const As<Velocity>& v) { sum.add(p, v); });
+  (world.each([&](const As<Position>& p, const As<Others>& other) { sum.add(other, p); }), ...);
+  return sum.value();
+}
+
 template <class... Others>
 std::uint64_t checksum_of(const weft::World& world) {
-  Checksum sum;
-  world.each([&](const Position& p, const Velocity& v) { sum.add(p, v); });
-  (world.each([&](const Position& p, const Others& other) { sum.add(other, p); }), ...);
-  return sum.value();
+  return checksum_as<std::type_identity_t, Others...>(world);
 }
 
 }  // namespace bench::weft_side

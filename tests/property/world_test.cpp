@@ -1,46 +1,26 @@
-// Random operations run on a world and on a naive model, which must agree after every step. Set
-// RC_PARAMS, for instance to "seed=7 max_success=5000", to explore beyond the fixed seed.
+// Random operations run on a world and on a naive model, which must agree after every step.
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
-#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdlib>
 #include <deque>
-#include <functional>
 #include <iterator>
 #include <optional>
-#include <ostream>
 #include <set>
-#include <sstream>
 #include <string>
 #include <tuple>
 #include <vector>
 #include <weft/weft.hpp>
 
+#include "property/steps.hpp"
 #include "property/world_components.hpp"
 #include "property/world_model.hpp"
 #include "support/layouts.hpp"
 
 namespace weft::test {
 namespace {
-
-/// The numbers are taken modulo whatever they choose among, so every step is valid anywhere.
-struct Step {
-  std::size_t action = 0;
-  std::size_t player = 0;
-  std::size_t target = 0;
-  std::size_t choice = 0;
-
-  [[nodiscard]] int value() const { return static_cast<int>(target + choice); }
-
-  friend std::ostream& operator<<(std::ostream& stream, const Step& step) {
-    return stream << '{' << step.action << ", " << step.player << ", " << step.target << ", "
-                  << step.choice << '}';
-  }
-};
 
 template <class Source>
 void check(const Source& source, const WorldModel& model) {
@@ -301,42 +281,16 @@ class Game {
   std::vector<Version> versions_;
 };
 
-std::vector<Step> random_steps() {
-  const auto below = [](std::size_t limit) {
-    return rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::size_t>(0, limit));
-  };
-  return *rc::gen::container<std::vector<Step>>(rc::gen::build<Step>(
-      rc::gen::set(&Step::action, below(Game::actions)), rc::gen::set(&Step::player, below(6)),
-      rc::gen::set(&Step::target, below(10'000)), rc::gen::set(&Step::choice, below(48))));
-}
-
-void expect_property(int cases, int most_steps, const std::function<void()>& property) {
-  rc::detail::TestParams parameters;
-  parameters.seed = 20'240'229;
-  parameters.maxSuccess = cases;
-  parameters.maxSize = most_steps;
-  if (std::getenv("RC_PARAMS") != nullptr) {
-    parameters = rc::detail::configuration().testParams;
-  }
-  const Census census;
-  rc::detail::TestListenerAdapter silent;
-  const auto result = rc::detail::checkProperty(rc::detail::toProperty([&] { property(); }), {},
-                                                parameters, silent, {});
-  std::ostringstream report;
-  rc::detail::printResultMessage(result, report);
-  EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << report.str();
-}
-
 TEST(WorldModel, AFreshWorldFollowsIt) {
-  expect_property(80, 150, [] { Game(false, 0).play(random_steps()); });
+  expect_property(80, 150, [] { Game(false, 0).play(random_steps(Game::actions)); });
 }
 
 TEST(WorldModel, AChurnedWorldFollowsIt) {
-  expect_property(20, 150, [] { Game(true, 0).play(random_steps()); });
+  expect_property(20, 150, [] { Game(true, 0).play(random_steps(Game::actions)); });
 }
 
 TEST(WorldModel, AWorldAtTheEdgeOfAPageFollowsIt) {
-  expect_property(3, 40, [] { Game(false, 4095).play(random_steps()); });
+  expect_property(3, 40, [] { Game(false, 4095).play(random_steps(Game::actions)); });
 }
 
 }  // namespace
