@@ -36,7 +36,7 @@ EntityMap merge_state(WorldHead& head, const State& source) {
 
 }  // namespace
 
-WEFT_INLINE void Copier::remap(const TypeRecord& type, Fields& fields, void* value) const {
+void Copier::remap(const TypeRecord& type, Fields& fields, void* value) const {
   const auto point = [&](Entity& entity) {
     if (const std::uint32_t id = find(entity)) {
       entity = copies_[id - 1];
@@ -60,29 +60,32 @@ WEFT_INLINE void Copier::remap(const TypeRecord& type, Fields& fields, void* val
     point(*reinterpret_cast<Entity*>(bytes + offset));
 }
 
-WEFT_INLINE void Copier::copy_plain(WorldCore& world, const Item& item,
+WEFT_INLINE void Copier::copy_plain(WorldCore& world, const Item& item, Entity copy,
                                     void* const* overrides) const {
   const Recipe& recipe = recipes_[item.recipe];
   OpenTable& to = *recipe.edge->to;
+  State& state = world.state;
   world.tables.prepare_append(to);
-  prepare_issue(world.state);
-  const std::uint32_t row = to.record->tail_rows;
-  const Location from = slot_at(*source_, item.original.index()).location;
-  const Ingredient* next = ingredients_.data() + recipe.first_ingredient;
-  for (const Edge::Part& part : recipe.edge->parts) {
-    const Ingredient& ingredient = *next++;
-    if (part.column == none) continue;
-    const OpenColumn& column = to.columns[part.column];
-    std::byte* value = column.tail + row * column.size;
-    copy_bytes(value,
-               ingredient.from == nullptr
-                   ? overrides[ingredient.given]
-                   : ingredient.from->values.at(chunk_of(from)) + row_of(from) * column.size,
-               column.size);
-    if (ingredient.fields != nullptr) remap(*part.store->type, *ingredient.fields, value);
+  const std::uint32_t index = state.free_slot != none ? state.free_slot : state.slot_count;
+  if (index != copy.index() || index >= world.slot_limit || !state.slots.is_mine(index >> row_bits)) {
+    prepare_issue(state);
+    world.slot_limit = slot_capacity(state);
   }
-  to.entities[row] = issue(world.state, locate(to.record->last_chunk, row));
-  to.record->tail_rows = row + 1;
+  const std::size_t row = to.record->tail_rows;
+  const OpenColumn* columns = to.columns;
+  const Location from = slot_at(*source_, item.original.index()).location;
+  for (const Ingredient& ingredient : std::span(ingredients_.data() + recipe.first_ingredient, recipe.stored)) {
+    const OpenColumn& column = columns[ingredient.column];
+    with_size(column.size, [&](auto size) {
+      std::byte* value = column.tail + row * size;
+      std::memcpy(value,
+                  ingredient.from == nullptr ? overrides[ingredient.given]
+                                             : ingredient.from->values.at(chunk_of(from)) + row_of(from) * size,
+                  size);
+      if (ingredient.fields != nullptr) remap(*column.store->type, *ingredient.fields, value);
+    });
+  }
+  to.entities[row] = issue(state, locate(to.record->last_chunk, to.record->tail_rows++));
 }
 
 void Copier::clear_stage(std::size_t room) {
@@ -138,19 +141,19 @@ void Copier::copy_link(WorldCore& world, const PlannedLink& link) {
                find(target) == 0 ? target : copies_[find(target) - 1], value);
 }
 
-void Copier::copy_nodes(State& state) const {
-  for (std::size_t i = 0; i < items_.size(); ++i) {
-    const Node& node = items_[i].node;
-    if ((node.parent | node.first_child) != 0) own_node(state, slot_id(copies_[i]));
+void Copier::copy_nodes(State& state) {
+  const std::span<const Item> items = items_;
+  std::uint32_t* ids = ids_.data();
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    ids[i + 1] = slot_id(copies_[i]);
+    if ((items[i].node.parent | items[i].node.first_child) != 0) own_node(state, ids[i + 1]);
   }
-  const auto id = [&](std::uint32_t place) { return place == 0 ? 0 : slot_id(copies_[place - 1]); };
-  for (std::size_t i = 0; i < items_.size(); ++i) {
-    const Node& node = items_[i].node;
+  const PageMap nodes = state.nodes;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const Node node = items[i].node;
     if ((node.parent | node.first_child) == 0) continue;
-    Nodes::at(state.nodes, slot_id(copies_[i])) = {
-        id(node.parent),
-        id(node.first_child),
-        {id(node.siblings.next), id(node.siblings.previous)}};
+    Nodes::at(nodes, ids[i + 1]) = {ids[node.parent], ids[node.first_child],
+                                    {ids[node.siblings.next], ids[node.siblings.previous]}};
   }
   state.ties += parented_;
 }
@@ -158,7 +161,7 @@ void Copier::copy_nodes(State& state) const {
 std::span<const Entity> Copier::run(WorldCore& world, void* const* overrides) {
   State& state = world.state;
   ++world.revision;
-  check_entity_limit(state, items_.size());
+  check_entity_limit(state, copies_.size());
   if (world.graveyard != nullptr && !items_.empty()) prepare_spawns(world, *recipes_[0].edge, 1);
   foresee_issues(state, copies_);
   const GateScope changing(world, gate_changing);
@@ -172,12 +175,13 @@ std::span<const Entity> Copier::run(WorldCore& world, void* const* overrides) {
     }
     while (spawned != 0) unspawn(world, copies_[--spawned], slots_before);
   });
-  for (; spawned < items_.size(); ++spawned) {
-    if (recipes_[items_[spawned].recipe].edge->plain) {
-      copy_plain(world, items_[spawned], overrides);
+  for (const Item& item : items_) {
+    if (recipes_[item.recipe].edge->plain) {
+      copy_plain(world, item, copies_[spawned], overrides);
     } else {
-      copy_staged(world, items_[spawned], overrides);
+      copy_staged(world, item, overrides);
     }
+    ++spawned;
   }
   for (; linked < links_.size(); ++linked) copy_link(world, links_[linked]);
   if (parented_ != 0) copy_nodes(state);

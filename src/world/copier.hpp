@@ -39,15 +39,17 @@ class Copier final : public Attachment {
     References references;
     Vector<std::uint32_t> offsets;  ///< If they are fixed, from when a value is first seen.
   };
-  /// One for each type of a recipe's bundle.
+  /// One for each type of a recipe's bundle, in which tags come last.
   struct Ingredient {
     const Store* from;    ///< Null for a tag, or an override.
     std::uint32_t given;  ///< Which override it is, or `none`.
+    std::uint32_t column;  ///< In the destination.
     Fields* fields;       ///< Null if there is nothing to remap.
   };
   struct Recipe {
     Edge* edge;
     std::uint32_t first_ingredient;
+    std::uint32_t stored;  ///< How many are not tags.
     std::size_t room;  ///< To stage all its values.
   };
   struct Item {
@@ -81,10 +83,10 @@ class Copier final : public Attachment {
   void remap(const TypeRecord& type, Fields& fields, void* value) const;
   void clear_stage(std::size_t room);
   void* stage(const TypeRecord& type, const void* stored);
-  void copy_plain(WorldCore& world, const Item& item, void* const* overrides) const;
+  void copy_plain(WorldCore& world, const Item& item, Entity copy, void* const* overrides) const;
   void copy_staged(WorldCore& world, const Item& item, void* const* overrides);
   void copy_link(WorldCore& world, const PlannedLink& link);
-  void copy_nodes(State& state) const;
+  void copy_nodes(State& state);
 
   Key key_{};
   const State* source_ = nullptr;
@@ -96,6 +98,7 @@ class Copier final : public Attachment {
   Vector<Ingredient> ingredients_;
   Vector<PlannedLink> links_;
   Vector<Entity> copies_;
+  Vector<std::uint32_t> ids_;  ///< 0, and then the ids of the copies' slots.
 
   Vector<const Store*> sets_;  ///< The source's sparse sets that are copied from.
   Vector<const TypeInfo*> types_;

@@ -14,6 +14,7 @@ Copier::Copier(Pool& pool)
       ingredients_(&pool),
       links_(&pool),
       copies_(&pool),
+      ids_(&pool),
       sets_(&pool),
       types_(&pool),
       values_(&pool),
@@ -59,6 +60,7 @@ Copier::Fields* Copier::fields_of(const TypeRecord& type) {
 std::uint32_t Copier::recipe_for(WorldCore& world, Entity original, Copy kind,
                                  const Bundle& overrides) {
   const std::size_t first = ingredients_.size();
+  std::uint32_t stored = 0;
   types_.clear();
   const auto take = [&](const TypeInfo& type, const Store* from, std::uint32_t given) {
     const TypeRecord& own = world.family().enrol(type);
@@ -67,8 +69,9 @@ std::uint32_t Copier::recipe_for(WorldCore& world, Entity original, Copy kind,
       fail(ErrorKind::misuse, "cannot copy ", original, ": its ", type,
            " cannot be copied; make that copyable, or remove it first");
     }
-    types_.push_back(&own.info);
-    ingredients_.push_back({from, given, nullptr});
+    const auto place = static_cast<std::ptrdiff_t>(type.tag ? types_.size() : stored++);
+    types_.insert(types_.begin() + place, &own.info);
+    ingredients_.insert(ingredients_.begin() + static_cast<std::ptrdiff_t>(first) + place, {from, given, none, nullptr});
   };
   const auto take_own = [&](const Store& store) {
     const TypeInfo& type = store.type->info;
@@ -95,14 +98,15 @@ std::uint32_t Copier::recipe_for(WorldCore& world, Entity original, Copy kind,
       return known->second;
     }
   }
+  Edge& edge = world.edges.find(world, Operation::spawn, bundle, none);
   std::size_t room = 0;
   for (std::size_t i = 0; i < types_.size(); ++i) {
     room += types_[i]->lifetime.size + types_[i]->lifetime.alignment;
     Ingredient& ingredient = ingredients_[first + i];
+    ingredient.column = edge.parts[i].column;
     if (ingredient.from != nullptr) ingredient.fields = fields_of(*types_[i]->record);
   }
-  recipes_.push_back({&world.edges.find(world, Operation::spawn, bundle, none),
-                      static_cast<std::uint32_t>(first), room});
+  recipes_.push_back({&edge, static_cast<std::uint32_t>(first), stored, room});
   return number;
 }
 
@@ -150,6 +154,7 @@ void Copier::finish_plan(WorldCore& world, Copy kind, const Bundle& overrides) {
     if (Relation::has_links(source_->stores[id])) plan_links(world, *source_->stores[id]);
   }
   copies_.resize(items_.size());
+  ids_.resize(items_.size() + 1);
 }
 
 void Copier::plan_subtree(WorldCore& world, Entity top, Copy kind, const Bundle& overrides) {

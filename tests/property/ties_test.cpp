@@ -73,8 +73,8 @@ void check_links(const Source& source, const TiesModel& model, bool vital) {
     if (bond.vital != vital) continue;
     targets[bond.source].push_back(bond.target);
     sources[bond.target].push_back(bond.source);
-    RC_ASSERT(vital ||
-              source.template find_link<Tracked>(bond.source, bond.target)->value() == bond.data);
+    if (vital) continue;
+    RC_ASSERT(source.template find_link<Tracked>(bond.source, bond.target)->value() == bond.data);
   }
   const auto ends = [](const auto& links) { return Entities(links.begin(), links.end()); };
   for (const auto& [entity, member] : model.members) {

@@ -208,10 +208,8 @@ struct Loop<Body, Shape, TypeList<Ps...>, std::index_sequence<Is...>> {
   static constexpr Kernels long_kernels() noexcept {
     constexpr Signature signature = Shape::signature;
     constexpr bool vectorisable = WEFT_HAS_WIDE_LOOPS && !gathered && signature.per_row &&
-                                  signature.tapes == 0 && !signature.has(Role::query) && !descends;
-    if constexpr (descends && Body::small && signature.tapes == 0) {
-      return {&flat_baseline, &flat_baseline};
-    } else if constexpr (!vectorisable) {
+                                  signature.tapes == 0 && !signature.has(Role::query);
+    if constexpr (!vectorisable) {
       return {&baseline, &baseline};
     } else if constexpr (Body::small) {
       return {&flat_baseline, &flat_wide};
