@@ -106,6 +106,7 @@ const TypeRecord* Family::find_by_address(const TypeInfo* address,
     const TypeInfo* found = entry.address.load(std::memory_order_acquire);
     if (found == nullptr) return nullptr;
     if (found == address && entry.record->info.hash == hash) return entry.record;
+    if (&entry.record->info == address) return entry.record;
   }
 }
 

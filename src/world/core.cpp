@@ -79,7 +79,8 @@ Store& WorldCore::store_for(const TypeInfo& type) {
   TypeSlot& slot = types[type.hash % type_slots];
   if (slot.type == &type) return *slot.store;
   Store& store = store_for(family().enrol(type));
-  if (slot.store == &store) slot.type = &type;  // Another library's descriptor of the same type.
+  // Another library's descriptor of the same type.
+  if (slot.store == &store && &type != &store.type->info) slot.type = &type;
   return store;
 }
 

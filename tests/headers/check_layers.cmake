@@ -1,10 +1,12 @@
 # cmake -DROOT=DIR -P check_layers.cmake
 # Checks the includes of the core: a layer uses only itself, earlier layers and the standard
-# library; a public header uses no private one; and there is no cycle.
+# library; a public header uses no private one; and there is no cycle. An extension may also use
+# other libraries, but of the core only its public headers.
 
 cmake_minimum_required(VERSION 3.25)
 
-set(layers base storage world query schedule transaction)
+set(extensions persist)
+set(layers base storage world query schedule transaction ${extensions})
 
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/include/weft/*/*.hpp ${ROOT}/src/*.?pp)
 if(NOT files)
@@ -13,7 +15,7 @@ endif()
 
 # The position of a file's folder among the layers, or -1.
 function(find_layer file result)
-  string(REGEX REPLACE "^(include/weft|src)/([^/]+)/.*" "\\2" folder ${file})
+  string(REGEX REPLACE "^(include/weft|src)/([^/.]+)[/.].*" "\\2" folder ${file})
   list(FIND layers ${folder} position)
   set(${result} ${position} PARENT_SCOPE)
 endfunction()
@@ -25,6 +27,7 @@ foreach(file IN LISTS files)
     continue()
   endif()
 
+  list(GET layers ${layer} folder)
   file(STRINGS ${ROOT}/${file} lines REGEX "^ *# *include")
   foreach(line IN LISTS lines)
     if(line MATCHES "[<\"](weft/[^>\"]+)")
@@ -32,7 +35,8 @@ foreach(file IN LISTS files)
     elseif(line MATCHES "\"([^\"]+)\"")
       set(included src/${CMAKE_MATCH_1})
     else()
-      if(line MATCHES "<([^>]+/[^>]+|[^>]+\\.hpp)>" AND NOT line MATCHES "<(sys|sanitizer)/")
+      if(line MATCHES "<([^>]+/[^>]+|[^>]+\\.hpp)>" AND NOT line MATCHES "<(sys|sanitizer)/"
+          AND NOT folder IN_LIST extensions)
         message(SEND_ERROR "${file} depends on another library: ${line}")
       endif()
       continue()
@@ -43,6 +47,8 @@ foreach(file IN LISTS files)
       message(SEND_ERROR "${file} includes ${included}, which is not in its layer or an earlier one")
     elseif(file MATCHES "^include/" AND included MATCHES "^src/")
       message(SEND_ERROR "${file} is public, but includes ${included}")
+    elseif(folder IN_LIST extensions AND included MATCHES "^src/" AND included_layer LESS layer)
+      message(SEND_ERROR "${file} is in an extension, but includes the private ${included}")
     endif()
     list(APPEND includes_of_${file} ${included})
   endforeach()

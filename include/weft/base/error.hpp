@@ -12,7 +12,8 @@ enum class ErrorKind : std::uint8_t {
   misuse,   ///< The call is not allowed here or with these arguments.
   limit,    ///< A capacity or other stated limit was reached.
   memory,   ///< The memory resource refused an allocation.
-  corrupt,  ///< `validate()` found a broken invariant.
+  corrupt,  ///< `validate()` found a broken invariant, or what was to be loaded is malformed.
+  file,     ///< A file could not be read or written.
 };
 
 /// What Weft throws. It allocates nothing, so it can report that memory ran out.

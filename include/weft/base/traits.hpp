@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace weft {
 
@@ -11,9 +12,15 @@ enum class Storage : std::uint8_t {
   unversioned,  ///< At a stable address, and outside snapshots.
 };
 
+/// A field or an enumerator that older saves have under another name.
+struct Renamed {
+  std::string_view from;
+  std::string_view to;
+};
+
 /// Options for a type. Specialise it beside the type; every member is optional:
 /// `name`, `storage`, `capacity`, `copyable`, `combine`, `Effect`, `apply`, `on_match`,
-/// `on_unmatch`, `on_replace` and `hook_options`.
+/// `on_unmatch`, `on_replace`, `hook_options`, `aliases`, `renamed`, `version` and `migrate`.
 template <class T>
 struct Traits {};
 

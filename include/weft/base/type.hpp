@@ -18,6 +18,8 @@
 
 namespace weft {
 
+class SavedValue;
+
 struct Field {
   std::string_view name;
   const Type& (*type)() noexcept;
@@ -61,6 +63,18 @@ struct Type {
     void* (*first)(void* sequence) noexcept = nullptr;  ///< Null for a `std::vector<bool>`.
     void (*resize)(void* sequence, std::size_t length) = nullptr;  ///< Null if it cannot be.
   } sequence = {};
+
+  /// Its name is from `WEFT_REFLECT` or `Traits`, so its values can be saved under it.
+  bool named = false;
+  bool trivially_copyable = false;
+  /// Makes a default value in raw memory. Null if there is none, or the type is opaque.
+  void (*construct)(void* place) = nullptr;
+
+  /// From `Traits`, for loading older saves.
+  std::span<const std::string_view> aliases = {};
+  std::span<const Renamed> renamed = {};
+  std::uint32_t version = 0;
+  void (*migrate)(void* value, const SavedValue& old, std::uint32_t old_version) = nullptr;
 };
 
 namespace detail {
@@ -183,6 +197,31 @@ constexpr Type::Sequence describe_sequence() noexcept {
 }
 
 template <class T>
+constexpr void describe_saving(Type& type) noexcept {
+  type.named = Reflected<T> || requires { Traits<T>::name; };
+  type.trivially_copyable = std::is_trivially_copyable_v<T>;
+  if constexpr (kind_of<T>() != Type::Kind::opaque && !std::is_array_v<T>) {
+    if constexpr (std::is_default_constructible_v<T>) {
+      type.construct = [](void* place) { ::new (place) T(); };
+    }
+  }
+  if constexpr (requires { Traits<T>::aliases; }) {
+    static_assert(std::is_convertible_v<decltype((Traits<T>::aliases)), decltype(type.aliases)>,
+                  "weft: write `static constexpr std::string_view aliases[] = {...};`");
+    type.aliases = Traits<T>::aliases;
+  }
+  if constexpr (requires { Traits<T>::renamed; }) type.renamed = Traits<T>::renamed;
+  if constexpr (requires { Traits<T>::version; }) type.version = Traits<T>::version;
+  if constexpr (requires { &Traits<T>::migrate; }) {
+    static_assert(
+        requires { Traits<T>::version; }, "weft: Traits<T>::migrate needs a Traits<T>::version");
+    type.migrate = [](void* value, const SavedValue& old, std::uint32_t old_version) {
+      Traits<T>::migrate(*static_cast<T*>(value), old, old_version);
+    };
+  }
+}
+
+template <class T>
 constexpr Type describe_contents() noexcept {
   constexpr Type::Kind kind = kind_of<T>();
   Type type{kind, type_name<T>.text, sizeof(T)};
@@ -201,6 +240,7 @@ constexpr Type describe_contents() noexcept {
     type.element = &type_of<typename SequenceOf<T>::Element>;
     type.sequence = describe_sequence<T>();
   }
+  describe_saving<T>(type);
   return type;
 }
 

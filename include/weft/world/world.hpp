@@ -8,6 +8,7 @@
 #include "weft/world/fast_paths.hpp"
 #include "weft/world/hook_options.hpp"
 #include "weft/world/inbox.hpp"
+#include "weft/world/known_types.hpp"
 #include "weft/world/reader.hpp"
 #include "weft/world/snapshot.hpp"
 #include "weft/world/watcher.hpp"
@@ -241,6 +242,12 @@ class World : public detail::Reader<World> {
   [[nodiscard]] Inbox inbox();
   /// Applies what has come to the inbox, and gives how many changes that was.
   std::size_t drain();
+
+  /// Makes types known by their saved names, ahead of a load. It changes no result.
+  template <class... Ts>
+  void declare() {
+    detail::declare_types(*head_, detail::ComponentsOf<Ts...>{});
+  }
 
   /// Shares every page. Although const, it must not run beside other calls on this world.
   [[nodiscard]] Snapshot snapshot() const;

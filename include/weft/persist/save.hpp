@@ -1,0 +1,40 @@
+// Binary saves, hashes and deltas. What takes a snapshot may run on any thread while its world
+// goes on, and fails if the snapshot holds a value of an unreflected type.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "weft/persist/options.hpp"
+#include "weft/world/world.hpp"
+
+namespace weft {
+
+/// Of everything that decides the future, and the same on every platform. All NaNs are alike.
+[[nodiscard]] std::uint64_t hash(const Snapshot& snapshot);
+
+/// Whenever it stops, and why, the path holds either the whole old file or the whole new one.
+void save(const Snapshot& snapshot, const std::filesystem::path& path,
+          const SaveOptions& options = {});
+
+/// Like `restore`, it replaces all that is versioned. If it fails, nothing has changed.
+LoadReport load(World& world, const std::filesystem::path& path, const LoadOptions& options = {});
+
+/// The same in memory, where the default is not to compress.
+[[nodiscard]] std::vector<std::byte> to_bytes(const Snapshot& snapshot,
+                                              const SaveOptions& options = {.compression = 0});
+LoadReport load_bytes(World& world, std::span<const std::byte> bytes,
+                      const LoadOptions& options = {});
+
+/// What turns a world that is like `a` into one like `b`. It skips the pages that the two share.
+[[nodiscard]] std::vector<std::byte> delta(const Snapshot& a, const Snapshot& b,
+                                           const SaveOptions& options = {.compression = 0});
+
+/// Acts like a load of `b`. It refuses a world whose tick, tables or replaced values are not those
+/// of `a`, but does not read what the delta leaves alone.
+void apply(World& world, std::span<const std::byte> delta, const LoadOptions& options = {});
+
+}  // namespace weft
