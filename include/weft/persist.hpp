@@ -4,4 +4,5 @@
 #include "weft/persist/difference.hpp"
 #include "weft/persist/save.hpp"
 #include "weft/persist/saved_value.hpp"
+#include "weft/persist/text.hpp"
 #include "weft/weft.hpp"
