@@ -2,6 +2,7 @@
 #pragma once
 
 #include "weft/persist/difference.hpp"
+#include "weft/persist/replay.hpp"
 #include "weft/persist/save.hpp"
 #include "weft/persist/saved_value.hpp"
 #include "weft/persist/text.hpp"

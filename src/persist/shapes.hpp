@@ -14,6 +14,7 @@
 namespace weft::detail {
 
 inline constexpr std::uint32_t max_shapes = 1U << 20;
+inline constexpr std::uint32_t max_types = 1U << 16;
 inline constexpr std::uint32_t max_name_bytes = 1U << 16;
 /// Of a value without the contents of its strings and vectors.
 inline constexpr std::uint32_t max_shape_bytes = 1U << 30;

@@ -4,6 +4,7 @@
 #include <list>
 
 #include "world/feed.hpp"
+#include "world/unmet.hpp"
 
 namespace weft::detail {
 namespace {
@@ -315,6 +316,7 @@ void run_tick(WorldCore& world, const Plan& plan, bool fuse, const TickRequest& 
   Runner& runner = static_cast<ScheduleCache*>(world.schedule_cache)->runner_for(world, plan, fuse);
   if (world.gate != 0) world.expire_references();
   if (world.observed) retire_feeds(world);
+  claim_unmet(world, true);
   world.in_tick = true;
   const Finally leave([&] {
     for (Store* store : world.event_stores) clear(store->events);

@@ -5,6 +5,7 @@
 
 #include "schedule/runner.hpp"
 #include "world/hooks.hpp"
+#include "world/unmet.hpp"
 
 namespace weft {
 namespace detail {
@@ -79,6 +80,7 @@ void ScheduleBase::apply(World& world, std::span<const Entry> entries, Switch ch
     }
     core.store_for(*entry.system->type);
   }
+  claim_unmet(core, false);
   ++core.revision;
   const HookScope scope(core);
   for (const Entry& entry : entries) {

@@ -74,7 +74,10 @@ Turn::Turn(WorldCore& world, const PlannedSystem& system, std::uint32_t place)
     step.scope.source.in_tasks = signature->has(Role::executor);
     step.scope.source.place = place * static_cast<std::uint32_t>(member_count) + member + 1;
     if (!signature->per_row) step.scope.source.mode = Source::Mode::exclusive;
-    for_each_filtered(*signature, [&](const TypeInfo& /*type*/) { filters_changes_ = true; });
+    for_each_filtered(*signature, [&](const TypeInfo& type) {
+      world.store_for(type);  // Before the tick, in case a load has left it tracked.
+      filters_changes_ = true;
+    });
   }
   undo.dismiss();
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "weft/world/contents.hpp"
 #include "world/hooks.hpp"
 
 namespace weft::detail {
@@ -128,6 +129,7 @@ Store& WorldCore::make_store(const TypeRecord& type) {
   auto* store = pool->make<Store>();
   store->type = &type;
   stores[type.id] = store;
+  if (type.is_named(type_name<UnmetTypes>)) unmet = store;
   if (!type.in_tables()) {
     const auto name = [](const Store* other) { return std::string_view(other->type->text); };
     sparse_stores.insert(std::ranges::upper_bound(sparse_stores, name(store), {}, name), store);

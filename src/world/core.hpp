@@ -93,6 +93,7 @@ struct WorldCore : WorldHead {
   Attachment* query_cache = nullptr;
   Attachment* schedule_cache = nullptr;
   std::uint32_t applying = 0;  ///< Tapes of commands that are being applied.
+  Store* unmet = nullptr;      ///< That of `UnmetTypes`, once the world has met it.
 
   Hooks* hooks = nullptr;  ///< Null until there has been one.
   Vector<std::shared_ptr<Feed>> feeds;

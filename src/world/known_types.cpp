@@ -115,13 +115,21 @@ std::vector<const TypeInfo*> known_types(const State& state) {
 }
 
 const TypeInfo* find_known(const State& state, std::string_view name) {
+  // Spelling a compiler's name is slow, so it is done only if that has the last word of this one.
+  const auto word_end = std::find_if(name.rbegin(), name.rend(), is_word_letter);
+  const std::string_view word(std::find_if_not(word_end, name.rend(), is_word_letter).base(),
+                              word_end.base());
+  const auto has_name = [&](const TypeInfo& type) {
+    if (type.contents().named) return type.contents().name == name;
+    return type.name->text.find(word) != name.npos && portable_name(type.name->text) == name;
+  };
   for (const bool by_alias : {false, true}) {
     const TypeInfo* found = nullptr;
     for (const Store* store : stores_of(state)) {
       if (store == nullptr) continue;
       const TypeInfo& type = store->type->info;
       if (by_alias ? std::ranges::count(type.contents().aliases, name) == 0
-                   : saved_name(type) != name) {
+                   : !has_name(type)) {
         continue;
       }
       if (found != nullptr) {
