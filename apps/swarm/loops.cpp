@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <iomanip>
 #include <iostream>
@@ -55,7 +56,11 @@ void run_in_window(Simulation& simulation, Window& window, const Options& option
 
   Canvas canvas;
   bool paused = false;
-  SimulationThread thread(simulation, options.ticks);
+  std::optional<std::uint64_t> last_tick = options.ticks;
+  if (last_tick) {
+    *last_tick += std::min(simulation.tick_count(), ~*last_tick);
+  }
+  SimulationThread thread(simulation, last_tick);
   while (!thread.finished()) {
     const auto frame_end = Clock::now() + tick_time;
     const Input input = window.poll();

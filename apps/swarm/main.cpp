@@ -4,7 +4,9 @@
 #include <iostream>
 #include <memory>
 #include <new>
+#include <utility>
 #include <variant>
+#include <weft/persist.hpp>
 
 #include "loops.hpp"
 #include "options.hpp"
@@ -41,18 +43,30 @@ void run(const Options& options) {
   if (options.screenshot) {
     check_writable(*options.screenshot);
   }
+  if (options.save) {
+    check_writable(*options.save);
+  }
+  Start start = make_start(options);
   const std::unique_ptr<Window> window = options.headless ? nullptr : open_window();
-  std::cout << "scene " << options.scene << ", entities " << options.entities << ", threads "
-            << options.threads << ", seed " << options.seed << '\n'
-            << std::flush;
+  std::cout << "scene " << start.name << ", entities " << start.world.size() << ", threads "
+            << options.threads;
+  if (options.load) {
+    std::cout << ", from tick " << start.world.tick_count() << '\n' << std::flush;
+  } else {
+    std::cout << ", seed " << options.seed << '\n' << std::flush;
+  }
 
-  Simulation simulation(options);
+  Simulation simulation(options, std::move(start));
   if (window) {
     run_in_window(simulation, *window, options);
   } else {
     run_headless(simulation, options.ticks.value_or(default_headless_ticks));
   }
 
+  if (options.save) {
+    weft::save(simulation.world().snapshot(), *options.save);
+    std::cout << "saved " << *options.save << '\n';
+  }
   if (options.screenshot) {
     Canvas canvas;
     simulation.draw(canvas);

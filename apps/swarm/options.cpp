@@ -2,12 +2,15 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
+#include <filesystem>
+#include <iostream>
 #include <limits>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "scenes/catalogue.hpp"
+#include "whole_number.hpp"
 
 namespace swarm {
 namespace {
@@ -15,20 +18,16 @@ namespace {
 constexpr std::size_t most_threads = 256;
 constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
-/// Decimal digits only. CLI11 alone would wrap -1 around and read 010 as octal.
-CLI::Validator whole_number(std::uint64_t lowest, std::uint64_t highest) {
-  const auto check = [=](std::string& text) -> std::string {
-    std::uint64_t value = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
-    if (error != std::errc() || stop != end || value < lowest || value > highest) {
-      return "expected a whole number from " + std::to_string(lowest) + " to " +
-             std::to_string(highest) + ", not '" + text + "'";
-    }
-    text = std::to_string(value);
-    return {};
-  };
-  return {check, ""};
+bool is_built_in(const std::string& scene) { return std::ranges::count(scene_names(), scene) != 0; }
+
+std::string check_scene(const std::string& scene) {
+  std::error_code ignored;
+  if (is_built_in(scene) || std::filesystem::exists(scene, ignored)) return {};
+  std::string choices;
+  for (const std::string& name : scene_names()) {
+    choices += name + ", ";
+  }
+  return "expected " + choices + "or a JSON file, and there is no file '" + scene + "'";
 }
 
 }  // namespace
@@ -42,21 +41,25 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
                "weft-swarm");
   app.footer(
       "In the window, hold R or the left arrow to rewind; Space pauses and Escape quits.\n"
-      "The last line printed is a digest of the final world, the same for any --threads.");
+      "The last line printed is the hash of the final world, the same for any --threads.");
   app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
     return std::string("weft-swarm: ") + error.what() + "\nRun with --help for the options.\n";
   });
   const auto add_number = [&](const char* name, auto& value, std::uint64_t lowest,
                               std::uint64_t highest, const std::string& description) {
     return app.add_option(name, value, description)
-        ->transform(whole_number(lowest, highest))
+        ->transform(apps::whole_number(lowest, highest))
         ->type_name("N");
   };
 
-  app.add_option("--scene", options.scene, "What to simulate")
-      ->check(CLI::IsMember(scene_names()))
-      ->type_name("NAME")
-      ->capture_default_str();
+  const CLI::Option* scene =
+      app.add_option("--scene", options.scene,
+                     "What to simulate: flock, particles, or a file of birds and hawks")
+          ->check(check_scene)
+          ->type_name("NAME|FILE.json")
+          ->capture_default_str();
+  app.add_option("--load", options.load, "Go on from a save")->type_name("FILE");
+  app.add_option("--save", options.save, "Save the final world")->type_name("FILE");
   app.add_flag("--headless", options.headless, "Open no window, and run as fast as possible");
   std::string defaults;
   for (const std::string& scene : scene_names()) {
@@ -66,7 +69,7 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
   const CLI::Option* entities = add_number("--entities", options.entities, 1, 100'000'000,
                                            "How many entities (default: " + defaults + ")");
   add_number("--ticks", options.ticks, 0, unlimited,
-             "Stop after N ticks (default: " + std::to_string(default_headless_ticks) +
+             "Run N ticks (default: " + std::to_string(default_headless_ticks) +
                  " headless, never in a window)");
   add_number("--threads", options.threads, 1, most_threads, "How many threads run a tick")
       ->capture_default_str();
@@ -79,11 +82,25 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
 
   try {
     app.parse(argc, argv);
+    if (options.load && !is_built_in(options.scene)) {
+      throw CLI::ExcludesError("--load", "--scene FILE.json");
+    }
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
+  if (!is_built_in(options.scene)) {
+    options.scene_file = std::exchange(options.scene, scene_names().front());
+  }
   if (entities->count() == 0) {
     options.entities = default_entities(options.scene);
+  } else if (options.load || options.scene_file) {
+    std::cerr << "weft-swarm: the file decides the entities, so --entities has no effect\n";
+  }
+  if (options.load && app.count("--seed") != 0) {
+    std::cerr << "weft-swarm: the save has its own seed, so --seed has no effect\n";
+  }
+  if (options.load && scene->count() == 0) {
+    options.scene.clear();
   }
   return options;
 }

@@ -11,7 +11,11 @@ namespace swarm {
 inline constexpr std::uint64_t default_headless_ticks = 600;
 
 struct Options {
+  /// With `load` it may be empty: whichever the save is of.
   std::string scene;
+  std::optional<std::string> scene_file = {};
+  std::optional<std::string> load = {};
+  std::optional<std::string> save = {};
   bool headless = false;
   std::size_t entities = 1;
   std::optional<std::uint64_t> ticks;

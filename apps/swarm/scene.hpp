@@ -24,8 +24,12 @@ class Scene {
   /// Paints the latest commit. Another thread may be in `tick` meanwhile.
   virtual void draw(const weft::SharedWorld& world, Canvas& canvas) const = 0;
 
-  /// Covers every entity's id and values, in the world's order.
-  virtual std::uint64_t digest(const weft::World& world) = 0;
+  /// Makes the scene's types known, ahead of a load.
+  virtual void declare(weft::World& /*world*/) const {}
+
+  /// Takes on a world from a file, which may have been typed or edited: supplies what it leaves
+  /// out, and throws if the scene could not run or draw it.
+  virtual void adopt(weft::World& /*world*/) const {}
 };
 
 }  // namespace swarm

@@ -15,7 +15,7 @@ namespace swarm {
 namespace {
 
 [[noreturn]] void throw_unwritable(const std::string& path) {
-  throw std::system_error(errno, std::generic_category(), "cannot write the screenshot " + path);
+  throw std::system_error(errno, std::generic_category(), "cannot write " + path);
 }
 
 /// In memory, because SDL_image does not notice a file write that fails.

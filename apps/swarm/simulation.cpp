@@ -2,24 +2,17 @@
 
 #include <algorithm>
 #include <utility>
-
-#include "scenes/catalogue.hpp"
+#include <weft/persist.hpp>
 
 namespace swarm {
-namespace {
 
-weft::World populated(Scene& scene, const Options& options) {
-  weft::World world(weft::WorldOptions{.seed = options.seed});
-  scene.populate(world, options.entities, options.seed);
-  return world;
-}
-
-}  // namespace
-
-Simulation::Simulation(const Options& options) : Simulation(options, make_scene(options.scene)) {}
+Simulation::Simulation(const Options& options) : Simulation(options, make_start(options)) {}
 
 Simulation::Simulation(const Options& options, std::unique_ptr<Scene> scene)
-    : scene_(std::move(scene)), world_(populated(*scene_, options)), pool_(options.threads) {}
+    : Simulation(options, populate(std::move(scene), options)) {}
+
+Simulation::Simulation(const Options& options, Start start)
+    : scene_(std::move(start.scene)), world_(std::move(start.world)), pool_(options.threads) {}
 
 void Simulation::keep_history(std::size_t max_bytes) {
   constexpr std::size_t most_frames = 240;
@@ -61,9 +54,7 @@ void Simulation::rewind(std::uint64_t ticks) {
   count_ticks_held(world);
 }
 
-std::uint64_t Simulation::digest() {
-  return scene_->digest(world_.begin<weft::FullAccess>().world());
-}
+std::uint64_t Simulation::digest() const { return weft::hash(world_.snapshot()); }
 
 void Simulation::advance(weft::World& world) {
   if (history_ && world.tick_count() % ticks_between_frames == 0) {

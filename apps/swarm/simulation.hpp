@@ -11,6 +11,7 @@
 
 #include "options.hpp"
 #include "scene.hpp"
+#include "start.hpp"
 
 namespace swarm {
 
@@ -20,6 +21,7 @@ class Simulation {
  public:
   explicit Simulation(const Options& options);
   Simulation(const Options& options, std::unique_ptr<Scene> scene);
+  Simulation(const Options& options, Start start);
 
   /// Lets later ticks be rewound. `max_bytes` covers the world and its past together.
   void keep_history(std::size_t max_bytes);
@@ -30,8 +32,8 @@ class Simulation {
   void run(std::uint64_t ticks, const std::function<void(std::uint64_t)>& report = {});
   /// Goes back by `ticks`, or as far as the history reaches.
   void rewind(std::uint64_t ticks);
-  std::uint64_t digest();
 
+  [[nodiscard]] std::uint64_t digest() const;
   void draw(Canvas& canvas) const { scene_->draw(world_, canvas); }
   [[nodiscard]] const weft::SharedWorld& world() const { return world_; }
   [[nodiscard]] std::uint64_t tick_count() const { return world_.begin<>().tick_count(); }

@@ -1,6 +1,7 @@
 #include <chrono>
 #include <cmath>
 
+#include "harness/checksum.hpp"
 #include "scenes/flock_components.hpp"
 #include "scenes/flock_world.hpp"
 #include "sides/weft_side.hpp"
@@ -22,7 +23,18 @@ class FlockTrial : public Trial {
       swarm::flock::tick(world_, pool_);
     }
   }
-  std::uint64_t checksum() override { return swarm::flock::digest(world_); }
+  std::uint64_t checksum() override {
+    using namespace swarm::flock;
+    Checksum sum;
+    sum.add(world_.resource<const Habitat>(), world_.resource<const Census>());
+    std::uint32_t row = 0;
+    world_.each([&](weft::Entity entity, const swarm::flock::Position& p,
+                    const swarm::flock::Velocity& v, const Bird* bird, const Hawk* hawk) {
+      sum.add(row++, entity.bits(), p, v, bird != nullptr ? *bird : Bird{},
+              hawk != nullptr ? *hawk : Hawk{});
+    });
+    return sum.value();
+  }
 
  protected:
   weft::World world_;

@@ -18,7 +18,11 @@ class Flock final : public Scene {
     paint(world.begin<Visible>(), canvas);
   }
 
-  std::uint64_t digest(const weft::World& world) override { return flock::digest(world); }
+  void declare(weft::World& world) const override {
+    world.declare<Position, Velocity, Bird, Hawk, Habitat, Census>();
+  }
+
+  void adopt(weft::World& world) const override { flock::adopt(world); }
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 #include <span>
+#include <weft/weft.hpp>
 
 namespace swarm::flock {
 
@@ -22,7 +23,9 @@ struct Vector {
 };
 
 struct Position : Vector {};
+WEFT_REFLECT(Position, x, y);
 struct Velocity : Vector {};
+WEFT_REFLECT(Velocity, x, y);
 
 struct Bite {
   int damage = 0;
@@ -40,6 +43,7 @@ struct Bird {
     return bird;
   }
 };
+WEFT_REFLECT(Bird, health);
 
 struct Hawk {
   /// One is spent each tick.
@@ -47,17 +51,20 @@ struct Hawk {
   /// Ticks until it hunts again.
   int rest = 0;
 };
+WEFT_REFLECT(Hawk, energy, rest);
 
 /// A resource: the field, and how many it can feed.
 struct Habitat {
   float width = 0, height = 0;
   std::uint32_t birds = 0, hawks = 0;
 };
+WEFT_REFLECT(Habitat, width, height, birds, hawks);
 
 /// A resource: who was alive at the start of the tick.
 struct Census {
   std::uint32_t birds = 0, hawks = 0;
 };
+WEFT_REFLECT(Census, birds, hawks);
 
 inline constexpr float bird_speed = 0.12F;
 inline constexpr float hawk_speed = 0.19F;

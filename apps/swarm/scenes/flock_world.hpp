@@ -12,7 +12,7 @@ void populate(weft::World& world, std::size_t entities, std::uint64_t seed);
 
 void tick(weft::World& world, weft::Executor& executor);
 
-/// Covers every entity's id and values, in the world's order.
-std::uint64_t digest(const weft::World& world);
+/// Checks a world from a file, and gives it a habitat that holds its creatures if it has none.
+void adopt(weft::World& world);
 
 }  // namespace swarm::flock

@@ -1,8 +1,8 @@
 #include "scenes/particles.hpp"
 
 #include <cmath>
+#include <stdexcept>
 
-#include "digest.hpp"
 #include "random.hpp"
 #include "scenes/particle_painter.hpp"
 #include "scenes/particle_systems.hpp"
@@ -31,17 +31,18 @@ class Particles final : public Scene {
     painter_.paint(world.begin<Visible>(), canvas);
   }
 
-  std::uint64_t digest(const weft::World& world) override {
-    Digest digest;
-    digest.add(world.resource<Rotation>());
-    world.each([&](weft::Entity entity, const Position& position, const Velocity& velocity,
-                   const Acceleration& acceleration, const Age& age, const Origin& origin) {
-      digest.add(entity.bits(), position, velocity, acceleration, age, origin);
+  void declare(weft::World& world) const override {
+    world.declare<Position, Velocity, Acceleration, Health, Damage, Age, Origin, Rotation>();
+  }
+
+  void adopt(weft::World& world) const override {
+    if (world.find_resource<const Rotation>() == nullptr) world.set_resource(Rotation{});
+    world.each([&](weft::Entity entity, const Age& age, const Origin& origin) {
+      const bool living = age.seconds >= 0 && age.seconds < origin.lifetime;
+      if (!living || origin.fountain > plume_fountain) {
+        throw std::runtime_error("the Age or Origin is impossible in " + world.describe(entity));
+      }
     });
-    world.each([&](weft::Entity entity, const Health& health, const Damage& damage) {
-      digest.add(entity.bits(), health, damage);
-    });
-    return digest.value();
   }
 
  private:

@@ -19,6 +19,7 @@ namespace {
 struct Counter {
   std::uint64_t ticks = 0;
 };
+WEFT_REFLECT(Counter, ticks);
 
 struct Count {
   void each(Counter& counter) const { ++counter.ticks; }
@@ -52,8 +53,6 @@ class ScriptedScene final : public Scene {
     view.each([&](const Counter& counter) { in_step += counter.ticks == tick ? 1U : 0U; });
     EXPECT_EQ(in_step, view.size()) << "at tick " << tick;
   }
-
-  std::uint64_t digest(const weft::World& world) override { return world.tick_count(); }
 
  private:
   const Script* script_;

@@ -1,0 +1,79 @@
+#include "start.hpp"
+
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <stdexcept>
+#include <system_error>
+#include <utility>
+#include <weft/persist.hpp>
+
+#include "scenes/catalogue.hpp"
+
+namespace swarm {
+namespace {
+
+Start declared(const std::string& scene, const Options& options) {
+  Start start{scene, make_scene(scene), weft::World(weft::WorldOptions{.seed = options.seed})};
+  start.scene->declare(start.world);
+  return start;
+}
+
+std::string contents_of(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file || std::filesystem::is_directory(path)) {
+    throw std::system_error(file ? EISDIR : errno, std::generic_category(), "cannot read " + path);
+  }
+  std::ostringstream text;
+  text << file.rdbuf();
+  return std::move(text).str();
+}
+
+Start from_scene_file(const std::string& path, const Options& options) {
+  Start start = declared(options.scene, options);
+  start.name = path;
+  const std::string text = contents_of(path);
+  try {
+    weft::spawn_scene(start.world, text);
+  } catch (const weft::Error& error) {
+    throw std::runtime_error(path + ": " + error.what());
+  }
+  start.scene->adopt(start.world);
+  return start;
+}
+
+/// A save is of the first scene that knows all its types.
+Start from_save(const std::string& path, const Options& options) {
+  std::string refusals;
+  for (const std::string& scene : scene_names()) {
+    if (!options.scene.empty() && scene != options.scene) continue;
+    Start start = declared(scene, options);
+    try {
+      weft::load(start.world, path);
+    } catch (const weft::Error& error) {
+      if (error.kind() != weft::ErrorKind::absent || !std::filesystem::exists(path)) throw;
+      refusals += "\n  not of " + scene + ": " + error.what();
+      continue;
+    }
+    start.scene->adopt(start.world);
+    return start;
+  }
+  throw std::runtime_error("cannot run " + path + refusals);
+}
+
+}  // namespace
+
+Start make_start(const Options& options) {
+  if (options.load) return from_save(*options.load, options);
+  if (options.scene_file) return from_scene_file(*options.scene_file, options);
+  return populate(make_scene(options.scene), options);
+}
+
+Start populate(std::unique_ptr<Scene> scene, const Options& options) {
+  weft::World world(weft::WorldOptions{.seed = options.seed});
+  scene->populate(world, options.entities, options.seed);
+  return {options.scene, std::move(scene), std::move(world)};
+}
+
+}  // namespace swarm

@@ -1,0 +1,126 @@
+# cmake -DWEFT=FILE -DMAKE_SAVES=FILE -DCHECK=NAME -P command_line.cmake
+# Runs the weft command as a user would, and checks what it prints and writes.
+
+cmake_minimum_required(VERSION 3.25)
+
+set(folder "${CMAKE_CURRENT_BINARY_DIR}/${CHECK} 保存")
+file(REMOVE_RECURSE ${folder})
+file(MAKE_DIRECTORY ${folder})
+if(CHECK STREQUAL progress)
+  set(large large)
+endif()
+execute_process(COMMAND ${MAKE_SAVES} ${large} WORKING_DIRECTORY ${folder}
+  OUTPUT_VARIABLE hash COMMAND_ERROR_IS_FATAL ANY)
+
+# weft(STATUS PATTERN ARGUMENT...): the pattern must match standard output, a | and standard error.
+# Sets `output`.
+function(weft status pattern)
+  execute_process(COMMAND ${WEFT} ${ARGN} WORKING_DIRECTORY ${folder} ENCODING UTF-8
+    OUTPUT_VARIABLE printed ERROR_VARIABLE errors RESULT_VARIABLE result)
+  if(NOT result STREQUAL status OR NOT "${printed}|${errors}" MATCHES "${pattern}")
+    message(SEND_ERROR "weft ${ARGN} gave ${result} and printed:\n${printed}|${errors}\n"
+      "Expected ${status} and ${pattern}")
+  endif()
+  set(output "${printed}" PARENT_SCOPE)
+endfunction()
+
+function(expect_json expected)
+  string(JSON value GET "${output}" ${ARGN})
+  if(NOT value STREQUAL expected)
+    message(SEND_ERROR "${ARGN} is ${value}, not ${expected}, in:\n${output}")
+  endif()
+endfunction()
+
+function(check_info)
+  weft(0 "binary save, format 1\nhash +${hash}\n.*entities +3\n" info "${folder}/a.weft")
+  weft(0 "Crew {names: vector<string>, escort: Entity}: 1 entity\n.*Score .*: resource" info a.weft)
+  weft(0 "compressed from" info b.weft)
+  weft(0 "delta, format 1" info a.delta)
+  weft(3 "^\\|weft: .*missing.weft" info missing.weft)
+  weft(3 "^\\|weft: " info .)
+  weft(4 "^\\|weft: cut.a.weft: " info cut.a.weft)
+endfunction()
+
+function(check_dump)
+  weft(0 "\\|$" dump a.weft)
+  expect_json(18446744073709551615 resources Score points)
+  expect_json(Zoë entities 1 components Crew names 0)
+  expect_json(0v1 entities 1 components Crew escort)
+  expect_json(0v1 entities 1 children 0)
+  weft(4 "delta, not a whole world" dump a.delta)
+  weft(3 "^\\|weft: .*missing" dump a.weft -o missing/a.json)
+endfunction()
+
+function(check_query)
+  weft(0 "^3\n\\|$" query a.weft --count)
+  weft(0 "^0v1\n1v1\n\\|$" query a.weft Position --ids)
+  weft(0 "^0v1\n\\|$" query a.weft Position --ids --limit 1)
+  weft(0 "^1v1\n\\|$" query a.weft Position weft::Name --ids)
+  weft(0 "^\\[\\]\n\\|$" query a.weft --with Crew --with Docked)
+  weft(0 "" query a.weft Position --without Docked)
+  expect_json(ship 0 components weft::Name text)
+  weft(2 "did you mean \"Position\"" query a.weft Postion)
+endfunction()
+
+function(check_diff)
+  weft(0 "^\\|$" diff a.weft a.weft)
+  weft(1 "^entity 1v1: Crew.names\\[0\\][^\n]*Ada\"\nentity 1v1: Position.y: 4 against 4.5\n\\|$"
+    diff a.weft b.weft)
+  weft(1 "Ada\"\nand more" diff a.weft b.weft --limit 1)
+  weft(4 "flipped.a.weft" diff a.weft flipped.a.weft)
+endfunction()
+
+function(check_convert)
+  weft(0 "^\\|$" convert a.weft größe.json)
+  weft(0 "JSON\nhash +${hash}" info größe.json)
+  weft(0 "^\\|$" convert größe.json back.weft --compression 0)
+  file(SHA256 ${folder}/a.weft original)
+  file(SHA256 ${folder}/back.weft back)
+  if(NOT back STREQUAL original)
+    message(SEND_ERROR "A save changed on its way through JSON")
+  endif()
+
+  file(READ ${folder}/größe.json text)
+  string(REPLACE [["y": 4}]] [["y": 4.5, /* typed */}]] edited "${text}")
+  file(WRITE ${folder}/edited.json "${edited}")
+  weft(1 "Position.y: 4 against 4.5" diff a.weft edited.json)
+  string(REPLACE [["y": 4}]] [["yy": 4}]] edited "${text}")
+  file(WRITE ${folder}/edited.json "${edited}")
+  weft(4 "edited.json: line 11,.*Position.yy.*did you mean \"y\"" convert edited.json back.weft)
+  weft(0 "" diff a.weft back.weft)
+
+  execute_process(COMMAND ${WEFT} convert a.weft - COMMAND ${WEFT} diff größe.json -
+    WORKING_DIRECTORY ${folder} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+function(check_verify)
+  weft(0 "^a.weft: ok\nb.weft: ok\na.delta: ok\n\\|$" verify a.weft b.weft a.delta)
+  file(WRITE ${folder}/empty "")
+  file(WRITE ${folder}/notes.txt "Dear diary")
+  foreach(file IN ITEMS flipped.a.weft cut.a.weft flipped.a.delta cut.a.delta empty notes.txt)
+    weft(1 "^b.weft: ok\n\\|weft: ${file}: " verify ${file} b.weft)
+  endforeach()
+  file(WRITE ${folder}/scene.json [[{"entities": []}]])
+  weft(1 "a scene, not a saved world" verify scene.json)
+  weft(3 "missing" verify cut.a.weft missing)
+endfunction()
+
+function(check_usage)
+  weft(0 "info.*dump.*query.*diff.*convert.*verify.*Exit codes" --help)
+  weft(0 "--without" query --help)
+  weft(0 "^weft [0-9]" --version)
+  weft(2 "^\\|.*Usage")
+  weft(2 "did you mean \"verify\"" verfiy a.weft)
+  weft(2 "FILE is required" info)
+  weft(2 "b.weft" info a.weft b.weft)
+  weft(2 "--limit" query a.weft --limit -1)
+  weft(2 "--compression" convert a.weft c.weft --compression 20)
+endfunction()
+
+function(check_progress)
+  weft(0 "^70003\n\\|$" query large.weft --count)
+  weft(0 "writing large.json: 50%" convert large.weft large.json --progress)
+  weft(4 "--max-size" info large.json --max-size 1)
+endfunction()
+
+cmake_language(CALL check_${CHECK})
