@@ -132,7 +132,8 @@ class ImageChecker {
     check_link_ends(type, type.link_sources, &SavedLink::source);
     check_link_ends(type, type.link_targets, &SavedLink::target);
     std::vector<SavedLink> sorted = type.links;
-    std::ranges::sort(sorted, {}, [](SavedLink link) { return std::pair(link.source, link.target); });
+    std::ranges::sort(sorted, {},
+                      [](SavedLink link) { return std::pair(link.source, link.target); });
     require(std::ranges::adjacent_find(sorted) == sorted.end(), "a link of ", type.name,
             " is listed twice");
   }
@@ -154,8 +155,9 @@ class ImageChecker {
             " has stamps that it cannot have");
     for (const SlotRun& run : type.stamps) {
       for (const Place& place : std::span(places_).subspan(run.first, run.count)) {
-        require(place.mark == mark_ || (place.table != none && std::ranges::binary_search(
-                                                                   image_.tables[place.table].types, index)),
+        require(place.mark == mark_ ||
+                    (place.table != none &&
+                     std::ranges::binary_search(image_.tables[place.table].types, index)),
                 "a slot from ", run.first, " on has a stamp for no ", type.name);
       }
     }
@@ -182,7 +184,8 @@ class ImageChecker {
       std::uint32_t slot = start;
       for (; slot != none && walks[slot] == none; slot = parents[slot]) walks[slot] = start;
       if (slot == none || walks[slot] != start) continue;
-      require(false, "entity ", make_entity(slot, places_[slot].generation), " is its own ancestor");
+      require(false, "entity ", make_entity(slot, places_[slot].generation),
+              " is its own ancestor");
     }
   }
 

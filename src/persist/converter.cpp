@@ -19,7 +19,8 @@ struct WholeNumber {
 
   [[nodiscard]] bool fits(Type::Kind kind, std::size_t size) const noexcept {
     if (kind == Type::Kind::boolean) return bits <= 1;
-    if (kind == Type::Kind::unsigned_integer) return !negative && (size == 8 || bits >> 8 * size == 0);
+    if (kind == Type::Kind::unsigned_integer)
+      return !negative && (size == 8 || bits >> 8 * size == 0);
     return sign_extended(bits, size) == bits && negative == (bits >> 63 != 0);
   }
 };
@@ -111,7 +112,8 @@ const Converter::Matches& Converter::match(const SavedShape& shape, const Type& 
   return matches_.emplace(std::pair(&shape, &type), std::move(matches)).first->second;
 }
 
-void Converter::convert_fields(const SavedValue& saved, const Type& type, void* value, Place place) {
+void Converter::convert_fields(const SavedValue& saved, const Type& type, void* value,
+                               Place place) {
   const Matches& matches = match(saved.shape(), type);
   saved.each([&](std::size_t index, const SavedValue& part) {
     if (matches[index] == none) return;
@@ -141,13 +143,13 @@ void Converter::convert_elements(const SavedValue& saved, const Type& type, void
     type.sequence.resize(value, kept);
   }
   if (kept == 0) return;
-  auto* first =
-      static_cast<std::byte*>(type.sequence.first != nullptr ? type.sequence.first(value) : nullptr);
+  auto* first = static_cast<std::byte*>(type.sequence.first != nullptr ? type.sequence.first(value)
+                                                                       : nullptr);
   const auto convert_one = [&](std::size_t index, const SavedValue& part) {
     bool bit = false;
     if (index >= kept) return;
-    convert(part, element, first != nullptr ? static_cast<void*>(first + index * element.size) : &bit,
-            place);
+    convert(part, element,
+            first != nullptr ? static_cast<void*>(first + index * element.size) : &bit, place);
     if (first == nullptr) (*static_cast<std::vector<bool>*>(value))[index] = bit;
   };
   if (lone) {
@@ -178,7 +180,8 @@ bool Converter::convert_enumerator(const SavedValue& saved, const Type& type, vo
   return named;
 }
 
-void Converter::convert_number(const SavedValue& saved, const Type& type, void* value, Place place) {
+void Converter::convert_number(const SavedValue& saved, const Type& type, void* value,
+                               Place place) {
   using enum Type::Kind;
   const SavedShape& from =
       saved.kind() == enumeration ? shapes_[saved.shape().element] : saved.shape();

@@ -23,8 +23,10 @@ bool is_unchanged(std::span<const SavedShape> shapes, std::uint32_t shape, const
 
 class Converter {
  public:
-  /// `allowance` is charged for strings and vectors, and `unknown` gets the fields that are left out.
-  Converter(std::span<const SavedShape> shapes, Allowance& allowance, std::set<std::string>& unknown)
+  /// `allowance` is charged for strings and vectors, and `unknown` gets the fields that are left
+  /// out.
+  Converter(std::span<const SavedShape> shapes, Allowance& allowance,
+            std::set<std::string>& unknown)
       : shapes_(shapes), allowance_(allowance), unknown_(unknown) {}
 
   /// Writes a checked value over a default one.

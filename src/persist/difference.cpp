@@ -28,16 +28,18 @@ class Comparison {
       : a_(a), b_(b), visit_(visit) {}
 
   void run() {
+    const std::uint64_t hash_a = hash_image(a_);
+    const std::uint64_t hash_b = hash_image(b_);
+    if (hash_a == hash_b) return;
     compare_entities();
-    for_each_pair(a_.types, b_.types, [&](const SavedType& a, const SavedType& b) {
-      compare_lists(a, b);
-    });
+    for_each_pair(a_.types, b_.types,
+                  [&](const SavedType& a, const SavedType& b) { compare_lists(a, b); });
     compare_numbers({}, "(tick)", a_.tick, b_.tick);
     compare_numbers({}, "(seed)", a_.seed, b_.seed);
     // What follows would only repeat a difference in entities or values.
     if (!found_) compare_order();
     if (!found_) compare_changes();
-    if (!found_) compare_numbers({}, "(hash of the schema)", hash_image(a_), hash_image(b_));
+    if (!found_) compare_numbers({}, "(hash of the schema)", hash_a, hash_b);
   }
 
  private:
@@ -62,7 +64,8 @@ class Comparison {
     }
   }
 
-  void compare_numbers(const std::string& type, const char* what, std::uint64_t a, std::uint64_t b) {
+  void compare_numbers(const std::string& type, const char* what, std::uint64_t a,
+                       std::uint64_t b) {
     if (a != b) report({{}, type, what, joined(a), joined(b)});
   }
 

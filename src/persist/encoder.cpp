@@ -1,5 +1,6 @@
 #include "persist/encoder.hpp"
 
+#include <algorithm>
 #include <string>
 
 #include "persist/numbers.hpp"
@@ -128,11 +129,24 @@ void encode(std::vector<std::byte>& bytes, const Type& type, const void* value) 
 }
 
 const std::byte* Encoder::after(const std::byte* value, std::size_t rows) const noexcept {
+  if (in_lanes_) return row_address(type_, const_cast<std::byte*>(value), rows);
   return value + rows * type_.lifetime.size;
 }
 
 std::span<const std::byte> Encoder::encoded(const std::byte* values, std::size_t count,
                                             std::vector<std::byte>& scratch) const {
+  if (in_lanes_) {
+    alignas(lane_rows) std::byte whole[lane_rows * largest_in_lanes];
+    scratch.resize(count * packing_.bytes());
+    for (std::size_t first = 0; first < count; first += lane_rows) {
+      const std::size_t rows = std::min(lane_rows, count - first);
+      for (std::size_t i = 0; i < rows; ++i) {
+        type_.lanes.load(whole + i * type_.lifetime.size, after(values, first + i));
+      }
+      packing_.pack(scratch.data() + first * packing_.bytes(), whole, rows);
+    }
+    return scratch;
+  }
   if (packing_.flat()) return {values, count * packing_.bytes()};
   if (packing_.empty()) {
     scratch.clear();

@@ -60,10 +60,14 @@ void encode(std::vector<std::byte>& bytes, const Type& type, const void* value);
 
 class Encoder {
  public:
-  explicit Encoder(const TypeInfo& type) : type_(type), contents_(type.contents()), packing_(type) {}
+  /// `in_lanes` is for the rows of a table; the same type lies whole anywhere else.
+  Encoder(const TypeInfo& type, bool in_lanes)
+      : type_(type), contents_(type.contents()), packing_(type), in_lanes_(in_lanes) {}
 
   /// Of each saved value, or 0 if they are encoded field by field.
-  [[nodiscard]] std::size_t packed_size() const noexcept { return packing_.empty() ? 0 : packing_.bytes(); }
+  [[nodiscard]] std::size_t packed_size() const noexcept {
+    return packing_.empty() ? 0 : packing_.bytes();
+  }
 
   /// The value that is `rows` after another in a page.
   [[nodiscard]] const std::byte* after(const std::byte* value, std::size_t rows) const noexcept;
@@ -76,6 +80,7 @@ class Encoder {
   const TypeInfo& type_;
   const Type& contents_;
   Packing packing_;
+  bool in_lanes_;
 };
 
 }  // namespace weft::detail

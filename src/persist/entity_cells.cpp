@@ -50,8 +50,8 @@ EntityCells::EntityCells(const Image& image) {
   for_each_cell(image, [&](std::uint32_t slot, const EntityCell& /*cell*/) { ++starts_[slot]; });
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   cells_.resize(starts_.back());
-  for_each_cell(image,
-                [&](std::uint32_t slot, const EntityCell& cell) { cells_[--starts_[slot]] = cell; });
+  for_each_cell(
+      image, [&](std::uint32_t slot, const EntityCell& cell) { cells_[--starts_[slot]] = cell; });
   for (std::size_t slot = 0; slot < count; ++slot) {
     std::sort(cells_.data() + starts_[slot], cells_.data() + starts_[slot + 1],
               [](const EntityCell& a, const EntityCell& b) {

@@ -88,8 +88,8 @@ ReplacementFile::ReplacementFile(const fs::path& path) : path_(final_target(path
                                                          : std::errc::operation_not_supported));
   }
   // Short, because the file's own name may be as long as a name can be.
-  auto number = static_cast<std::uint64_t>(
-      std::chrono::system_clock::now().time_since_epoch().count());
+  auto number =
+      static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
   for (int attempts = 0; file_ == nullptr; ++attempts) {
     number = mix(number + reinterpret_cast<std::uintptr_t>(this));
     temporary_ = path_.parent_path() / joined(".weft-", number >> 16, ".tmp");
@@ -146,7 +146,8 @@ std::vector<std::byte> read_file(const fs::path& path, std::uint64_t max_bytes) 
   const std::uint64_t stated = fs::file_size(path, error);
   if (!error) check_size(stated);
   std::vector<std::byte> bytes;
-  for (std::size_t step = error ? 1U << 16 : static_cast<std::size_t>(stated) + 1;; step = 1U << 20) {
+  for (std::size_t step = error ? 1U << 16 : static_cast<std::size_t>(stated) + 1;;
+       step = 1U << 20) {
     const std::size_t had = bytes.size();
     bytes.resize(had + step);
     const std::size_t got = std::fread(bytes.data() + had, 1, step, file.get());

@@ -1,7 +1,9 @@
 // What the writer and the readers of the content agree on. See docs/save-format.md.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 
 #include "weft/storage/state.hpp"
 
@@ -20,6 +22,8 @@ enum SavedRole : std::uint8_t {
   all_saved_roles = 127,
 };
 
+inline constexpr std::uint32_t roles_without_values = saved_in_tables | saved_record;
+
 /// The lists of a store that are saved, in the order of the file.
 struct SavedList {
   SavedRole role;
@@ -35,6 +39,18 @@ enum RecordFlag : std::uint8_t {
   record_tracked = 4,
   record_forgets_seen = 8,  ///< In a delta: its runs replace all that the system had seen.
 };
+
+/// An empty table with an unreflected type is vestigial: its types are saved by name alone, and a
+/// world that does not know them leaves it out. This gives a budget's `next_row` without such
+/// tables, whose indices ascend.
+inline std::uint64_t without_tables(std::uint64_t next_row,
+                                    std::span<const std::uint32_t> tables) noexcept {
+  const std::uint64_t table = next_row >> 32;
+  const auto earlier = std::ranges::lower_bound(tables, table);
+  // The first table's rows cannot be told from those of a sparse set.
+  if (table != 0 && earlier != tables.end() && *earlier == table) next_row = table << 32;
+  return next_row - (static_cast<std::uint64_t>(earlier - tables.begin()) << 32);
+}
 
 inline constexpr std::uint32_t ids_per_block = 4096;
 

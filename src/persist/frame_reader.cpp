@@ -64,10 +64,10 @@ std::optional<FileSummary> summarise(std::span<const std::byte> bytes) {
     require_undamaged(bytes.size() - offset >= overhead, "it is cut short");
     const FrameHeader frame = frame_at(bytes, offset);
     const bool compressed = (frame.flags & frame_compressed) != 0;
-    require_undamaged(frame.flags <= (frame_compressed | frame_last) &&
-                          frame.content <= max_frame_content &&
-                          (compressed ? frame.stored < frame.content : frame.stored == frame.content),
-                      "the frame at byte ", offset, " has an impossible size");
+    require_undamaged(
+        frame.flags <= (frame_compressed | frame_last) && frame.content <= max_frame_content &&
+            (compressed ? frame.stored < frame.content : frame.stored == frame.content),
+        "the frame at byte ", offset, " has an impossible size");
     require_undamaged(frame.stored <= bytes.size() - offset - overhead, "it is cut short");
     summary.compressed = summary.compressed || compressed;
     summary.content_bytes += frame.content;
@@ -104,8 +104,8 @@ void FrameReader::next_frame() {
     if (!decompressor_) refuse(ErrorKind::memory, "zstd has no memory to decompress a save");
     expanded_.resize(frame.content);
     // In one call zstd uses the destination as its window, whatever window the frame asks for.
-    const std::size_t size = ZSTD_decompressDCtx(decompressor_.get(), expanded_.data(),
-                                                 expanded_.size(), content_.data(), content_.size());
+    const std::size_t size = ZSTD_decompressDCtx(
+        decompressor_.get(), expanded_.data(), expanded_.size(), content_.data(), content_.size());
     require(size == frame.content, "the frame at byte ", next_, " does not decompress to its size");
     content_ = expanded_;
   }

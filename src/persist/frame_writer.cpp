@@ -20,7 +20,8 @@ void ask_for_huge_pages([[maybe_unused]] std::byte* first, [[maybe_unused]] std:
 #if defined(__linux__)
   constexpr std::size_t huge = std::size_t{2} << 20;
   const std::size_t skipped = (huge - reinterpret_cast<std::uintptr_t>(first) % huge) % huge;
-  if (size >= skipped + huge) madvise(first + skipped, (size - skipped) / huge * huge, MADV_HUGEPAGE);
+  if (size >= skipped + huge)
+    madvise(first + skipped, (size - skipped) / huge * huge, MADV_HUGEPAGE);
 #endif
 }
 
@@ -33,7 +34,8 @@ FrameWriter::FrameWriter(FileSummary::Kind kind, const SaveOptions& options, std
       compressor_(nullptr, &ZSTD_freeCCtx),
       expected_(expected) {
   if (options.compression < 0 || options.compression > highest_compression) {
-    refuse(ErrorKind::misuse, "SaveOptions::compression must be from 0 to ", highest_compression);
+    refuse(ErrorKind::misuse, "SaveOptions::compression must be from 0 to ",
+           unsigned{highest_compression});
   }
   if (!drain_ && options.compression == 0) {
     bytes_.reserve(static_cast<std::size_t>(expected + expected / 1024 + 64));
@@ -83,7 +85,8 @@ void FrameWriter::seal_frame(bool last) {
     bytes_.clear();
   }
   written_ += content;
-  if (options_.progress) options_.progress(written_, last ? written_ : std::max(written_, expected_));
+  if (options_.progress)
+    options_.progress(written_, last ? written_ : std::max(written_, expected_));
 }
 
 void FrameWriter::write(std::span<const std::byte> content) {

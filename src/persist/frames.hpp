@@ -1,5 +1,6 @@
 // The container of every binary file: a header, then the content in frames that are compressed and
-// checksummed one by one, so that each is handled while it is in the cache. See docs/save-format.md.
+// checksummed one by one, so that each is handled while it is in the cache. See
+// docs/save-format.md.
 #pragma once
 
 #include <cstddef>
@@ -60,6 +61,7 @@ class FrameReader : public Allowance {
  public:
   FrameReader(std::span<const std::byte> file, const LoadOptions& options);
 
+  [[nodiscard]] const FileSummary& summary() const noexcept { return summary_; }
   [[nodiscard]] FileSummary::Kind kind() const noexcept { return summary_.kind; }
   [[nodiscard]] std::uint64_t remaining() const noexcept { return later_ + content_.size(); }
 

@@ -24,27 +24,38 @@ struct TypeMatch {
 
 Destiny destiny_of(const ListedType& listed, const TypeInfo* type) noexcept {
   if ((listed.roles & ~std::uint32_t{saved_record}) == 0) return Destiny::unchanged;
+  if (type == nullptr && listed.shape == none && (listed.roles & ~roles_without_values) == 0) {
+    return Destiny::unchanged;
+  }
   if (type == nullptr || type->storage == Storage::unversioned) return Destiny::dropped;
   const bool sparse = type->storage == Storage::sparse;
   if ((listed.roles & (sparse ? saved_in_tables : saved_sparse)) == 0) return Destiny::unchanged;
   return sparse ? Destiny::sparse : Destiny::in_tables;
 }
 
-TypeMatch match_types(const State& state, const Preamble& preamble, bool may_drop) {
+void admit_as_relation(WorldHead& world, const TypeInfo& type) {
+  const RelationInfo* relation = find_relation(type);
+  if (relation == nullptr) {
+    refuse(ErrorKind::absent, "this world does not know ", saved_name(type),
+           " as a relation; name it in world.declare<...>() first");
+  }
+  admit_links(world, *relation);
+}
+
+TypeMatch match_types(WorldHead& world, const Preamble& preamble, bool may_drop) {
+  const auto is_built_in = [](const ListedType& type) { return type.name.starts_with("weft::"); };
+  if (std::ranges::any_of(preamble.types, is_built_in)) declare_built_in_types(world);
   TypeMatch match;
   std::set<const TypeInfo*> taken;
   std::string missing;
   for (const ListedType& listed : preamble.types) {
-    const TypeInfo* type = listed.roles == 0 ? nullptr : find_known(state, listed.name);
+    const TypeInfo* type = listed.roles == 0 ? nullptr : find_known(world.state, listed.name);
     const Destiny destiny = destiny_of(listed, type);
     match.types.push_back(type);
     match.destinies.push_back(destiny);
     if (destiny == Destiny::dropped) {
       match.dropped.insert(listed.name);
-      // An unreflected type that only empty tables have is no loss.
-      if (listed.shape != none || preamble.is_delta) {
-        missing += joined(missing.empty() ? "" : ", ", listed.name);
-      }
+      missing += joined(missing.empty() ? "" : ", ", listed.name);
     } else if (type != nullptr) {
       if (!taken.insert(type).second) {
         refuse(ErrorKind::misuse, "the save has ", saved_name(*type),
@@ -54,6 +65,7 @@ TypeMatch match_types(const State& state, const Preamble& preamble, bool may_dro
         refuse(ErrorKind::misuse, "cannot load ", listed.name,
                ", which is not reflected here; list its fields with WEFT_REFLECT");
       }
+      if ((listed.roles & saved_links) != 0) admit_as_relation(world, *type);
     }
   }
   if (!missing.empty() && !may_drop) {
@@ -78,7 +90,7 @@ Snapshot read_world(WorldHead& world, std::span<const std::byte> bytes, const Lo
   }
   const Preamble preamble = read_preamble(input);
   check_room(world.state, preamble);
-  TypeMatch match = match_types(world.state, preamble, options.drop_unknown_types);
+  TypeMatch match = match_types(world, preamble, options.drop_unknown_types);
   if (match.is_direct()) {
     Snapshot loaded = Loader(world, empty_state, input, preamble, match.types, unknown).load();
     input.finish(input.kind() == FileSummary::Kind::save);
@@ -101,6 +113,17 @@ Image read_image(std::span<const std::byte> bytes, const LoadOptions& options) {
   input.finish();
   check(image);
   return image;
+}
+
+FileSummary verify(std::span<const std::byte> bytes, const LoadOptions& options) {
+  FrameReader input(bytes, options);
+  if (input.kind() == FileSummary::Kind::delta) {
+    read_preamble(input);
+    input.finish(false);
+  } else {
+    read_image(bytes, options);
+  }
+  return input.summary();
 }
 
 LoadReport load_image(World& world, const Image& image, const LoadOptions& options) {
@@ -141,12 +164,13 @@ void apply(World& world, std::span<const std::byte> delta, const LoadOptions& op
   };
   require_base(fingerprint(head.state) == preamble.base_print, "their ticks or tables");
   check_room(head.state, preamble);
-  const TypeMatch match = match_types(head.state, preamble, false);
+  const TypeMatch match = match_types(head, preamble, false);
   require_base(match.is_direct(), "their kinds of storage");
 
   const Snapshot base = world.snapshot();
   std::set<std::string> unknown;
-  const Snapshot result = Loader(head, state_of(base), input, preamble, match.types, unknown).load();
+  const Snapshot result =
+      Loader(head, state_of(base), input, preamble, match.types, unknown).load();
   input.finish();
   require_base(outline_of_delta(state_of(base), state_of(result)).replaced == preamble.replaced,
                "the values that it replaces");

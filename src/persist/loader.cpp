@@ -1,6 +1,7 @@
 #include "persist/loader.hpp"
 
 #include "persist/shapes.hpp"
+#include "weft/world/known_types.hpp"
 
 namespace weft::detail {
 namespace {
@@ -84,7 +85,7 @@ void Loader::load_column(std::uint32_t type, std::uint32_t kept, std::uint32_t r
   read_patch(input_, kept, rows, [&](std::uint32_t first, std::uint32_t count) {
     expect_values(input_, preamble_.shapes, listed, count);
     if (count == 0 || (info.tag && has_no_bytes(preamble_.shapes, listed.shape))) return;
-    if (decoder_for(type).packed) {
+    if (decoder_for(type).packed && !info.in_lanes()) {
       load_packed(type, first, count);
       return;
     }
@@ -134,6 +135,15 @@ void Loader::admit_runs(std::span<const SlotRun> runs, std::size_t size) {
   }
 }
 
+void Loader::skip_table(std::uint32_t index, const ListedType& unknown, std::uint32_t rows) {
+  if (preamble_.is_delta) {
+    refuse(ErrorKind::absent, "this world does not know ", unknown.name,
+           "; name it in world.declare<...>() first");
+  }
+  require(rows == 0, unknown.name, " has values but no shape");
+  skipped_tables_.push_back(index);
+}
+
 void Loader::load_tables() {
   input_.charge(slots_ - base_.slot_count, sizeof(Slot));
   draft_.reopen_dead(preamble_.reopened);
@@ -141,16 +151,23 @@ void Loader::load_tables() {
   std::vector<const TypeInfo*> infos;
   std::uint64_t next = 0;
   for (std::uint32_t left = input_.count(2, 512); left != 0; --left) {
-    const auto index = preamble_.is_delta ? input_.small_number() : static_cast<std::uint32_t>(next);
+    const auto index =
+        preamble_.is_delta ? input_.small_number() : static_cast<std::uint32_t>(next);
     require(index >= next, "table ", index, " is out of order");
     next = index + std::uint64_t{1};
     const std::vector<std::uint32_t> types = read_columns(input_, preamble_);
     const std::uint32_t rows = input_.small_number();
-    const bool is_kept = index < preamble_.kept_tables;
-    admit_rows(types, is_kept ? base_.tables.as<const Table>()[index].rows() : 0, rows);
     infos.clear();
     for (const std::uint32_t type : types) infos.push_back(types_[type]);
-    const std::uint32_t kept = draft_.open_table(index, infos, rows);
+    if (const auto unknown = std::ranges::find(infos, nullptr); unknown != infos.end()) {
+      skip_table(index, preamble_.types[types[static_cast<std::size_t>(unknown - infos.begin())]],
+                 rows);
+      continue;
+    }
+    const bool is_kept = index < preamble_.kept_tables;
+    admit_rows(types, is_kept ? base_.tables.as<const Table>()[index].rows() : 0, rows);
+    const std::uint32_t kept =
+        draft_.open_table(index - static_cast<std::uint32_t>(skipped_tables_.size()), infos, rows);
     load_ids(kept, rows);
     for (const std::uint32_t type : types) load_column(type, kept, rows);
   }
@@ -184,11 +201,46 @@ void Loader::load_lists(std::uint32_t type) {
   }
 }
 
-void Loader::load_links(std::uint32_t /*type*/) {}
+void Loader::load_link_ends(const RelationInfo& relation, End end) {
+  const Store* old = find_store(base_, *relation.heads[end]);
+  const std::uint32_t count = input_.small_number();
+  std::vector<Draft::Placement> placements;
+  read_patch(input_, std::min(count, old != nullptr ? old->count : 0), count,
+             [&](std::uint32_t position, std::uint32_t length) {
+               input_.charge(length, sizeof(Draft::Placement));
+               block_.clear();
+               read_ids(input_, length, block_);
+               for (const Entity entity : block_) placements.push_back({position++, entity});
+             });
+  draft_.order_link_ends(relation, end, count, placements);
+}
+
+void Loader::load_links(std::uint32_t type) {
+  const RelationInfo& relation = *find_relation(*types_[type]);
+  if (preamble_.is_delta) {
+    for (const SavedLink& link : read_links(input_))
+      draft_.unlink(relation, link.source, link.target);
+  }
+  const std::vector<SavedLink> links = read_links(input_);
+  const auto count = static_cast<std::uint32_t>(links.size());
+  expect_values(input_, preamble_.shapes, preamble_.types[type], count);
+  input_.charge(count, 2 * sizeof(LinkRecord) + types_[type]->lifetime.size);
+  input_.charge(std::min<std::uint64_t>(std::uint64_t{count} << sparse_bits, slots_),
+                2 * sizeof(std::uint32_t));
+  for (const SavedLink& link : links) {
+    load_value(type, [&](void* value) { draft_.link(relation, link.source, link.target, value); });
+  }
+  for (const End end : {source_end, target_end}) load_link_ends(relation, end);
+}
 
 void Loader::load_families() {
-  if (preamble_.is_delta) read_id_list(input_);
-  input_.number();
+  draft_.detach(preamble_.is_delta ? read_id_list(input_) : std::vector<Entity>());
+  const std::uint32_t count = input_.count(9, 0);
+  if (count != 0) input_.charge(slots_ - base_.slot_count, sizeof(Node));
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const Entity parent = Entity::from_bits(input_.word());
+    draft_.append_children(parent, read_id_list(input_));
+  }
 }
 
 void Loader::keep_unmet(const std::string& name, const SavedRecord& record) {
@@ -216,7 +268,8 @@ void Loader::keep_unmet(const std::string& name, const SavedRecord& record) {
 
 void Loader::load_record(std::uint32_t type) {
   constexpr std::size_t stamp_bytes = 3 * sizeof(std::uint64_t);
-  const SavedRecord record = read_record(input_, slots_);
+  SavedRecord record = read_record(input_, slots_);
+  record.system.next_row = without_tables(record.system.next_row, skipped_tables_);
   admit_runs(record.stamps, stamp_bytes);
   admit_runs(record.seen, stamp_bytes);
   if (types_[type] == nullptr) {

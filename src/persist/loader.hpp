@@ -16,8 +16,8 @@ namespace weft::detail {
 
 class Loader {
  public:
-  /// `types` has the world's own for each one that is listed. It may be null for one that has only
-  /// a record.
+  /// `types` has the world's own for each one that is listed. It may be null for one that has no
+  /// values.
   Loader(WorldHead& world, const State& base, FrameReader& input, const Preamble& preamble,
          std::span<const TypeInfo* const> types, std::set<std::string>& unknown);
 
@@ -45,9 +45,11 @@ class Loader {
   /// The same for pages that have `size` bytes for each slot.
   void admit_runs(std::span<const SlotRun> runs, std::size_t size);
 
+  void skip_table(std::uint32_t index, const ListedType& unknown, std::uint32_t rows);
   void load_tables();
   void load_set(std::uint32_t type);
   void load_lists(std::uint32_t type);
+  void load_link_ends(const RelationInfo& relation, End end);
   void load_links(std::uint32_t type);
   void load_record(std::uint32_t type);
   void keep_unmet(const std::string& name, const SavedRecord& record);
@@ -62,7 +64,8 @@ class Loader {
   Converter converter_;
   std::vector<std::unique_ptr<Decoder>> decoders_;
   std::vector<Entity> block_;
-  std::optional<UnmetTypes> unmet_;  ///< Once any has changed.
+  std::vector<std::uint32_t> skipped_tables_;  ///< The vestigial ones.
+  std::optional<UnmetTypes> unmet_;            ///< Once any has changed.
 };
 
 }  // namespace weft::detail

@@ -19,20 +19,20 @@ OutlinedRows rows_of(std::span<const Entity> entities) {
 }
 
 OutlinedType outline_type(const SavedType& saved) {
-  OutlinedType type{.name = saved.name,
-                    .shape = saved.shape,
-                    .owners = rows_of(saved.owners),
-                    .values = {.appended = {piece_of(saved.values)}},
-                    .lists = {piece_of(saved.resource), piece_of(saved.input),
-                              piece_of(saved.last_events)},
-                    .own_input = saved.own_input,
-                    .links = saved.links,
-                    .link_values = {piece_of(saved.link_values)},
-                    .link_ends = {rows_of(saved.link_sources), rows_of(saved.link_targets)},
-                    .tracked = saved.tracked,
-                    .system = saved.system,
-                    .stamps = saved.stamps,
-                    .seen = saved.seen};
+  OutlinedType type{
+      .name = saved.name,
+      .shape = saved.shape,
+      .owners = rows_of(saved.owners),
+      .values = {.appended = {piece_of(saved.values)}},
+      .lists = {piece_of(saved.resource), piece_of(saved.input), piece_of(saved.last_events)},
+      .own_input = saved.own_input,
+      .links = saved.links,
+      .link_values = {piece_of(saved.link_values)},
+      .link_ends = {rows_of(saved.link_sources), rows_of(saved.link_targets)},
+      .tracked = saved.tracked,
+      .system = saved.system,
+      .stamps = saved.stamps,
+      .seen = saved.seen};
   if (!saved.owners.empty()) type.roles |= saved_sparse;
   for (std::size_t i = 0; i < std::size(saved_lists); ++i) {
     if (type.lists[i].count != 0) type.roles |= saved_lists[i].role;
@@ -54,6 +54,34 @@ std::uint64_t estimate_ids(const Patch& patch) noexcept {
     }
   }
   return size;
+}
+
+/// So that the hash is the same after a load that has left them out.
+void drop_vestigial_tables(Outline& outline) {
+  std::vector<std::uint32_t> dropped;
+  std::erase_if(outline.tables, [&](const OutlinedTable& table) {
+    const bool vestigial = std::ranges::any_of(table.columns, [&](const OutlinedColumn& column) {
+      return outline.types[column.type].shape == none;
+    });
+    if (vestigial) dropped.push_back(table.index);
+    return vestigial;
+  });
+  if (dropped.empty()) return;
+  for (OutlinedType& type : outline.types) type.roles &= ~std::uint32_t{saved_in_tables};
+  for (const OutlinedTable& table : outline.tables) {
+    for (const OutlinedColumn& column : table.columns) {
+      outline.types[column.type].roles |= saved_in_tables;
+    }
+  }
+  std::vector<std::uint32_t> places;
+  for (OutlinedType& type : std::exchange(outline.types, {})) {
+    places.push_back(static_cast<std::uint32_t>(outline.types.size()));
+    type.system.next_row = without_tables(type.system.next_row, dropped);
+    if (type.roles != 0) outline.types.push_back(std::move(type));
+  }
+  for (OutlinedTable& table : outline.tables) {
+    for (OutlinedColumn& column : table.columns) column.type = places[column.type];
+  }
 }
 
 }  // namespace
@@ -118,6 +146,7 @@ void rank_clocks(Outline& outline) {
 }
 
 std::uint64_t hash_outline(Outline outline) {
+  drop_vestigial_tables(outline);
   rank_clocks(outline);
   for (OutlinedType& type : outline.types) type.own_input = 0;  // Only a `History` reads it.
   Hasher hasher;

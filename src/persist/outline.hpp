@@ -42,7 +42,9 @@ struct OutlinedType {
   std::string name;
   std::uint32_t shape = none;
   std::uint32_t roles = 0;
-  std::unique_ptr<Encoder> encoder = {};  ///< Null if its pieces are encoded already.
+  /// For its components, and for its other values. Null if they are encoded already.
+  std::unique_ptr<Encoder> row_encoder = {};
+  std::unique_ptr<Encoder> encoder = {};
 
   OutlinedRows owners = {};
   Patch values = {};

@@ -43,7 +43,8 @@ detail::ReplayTick ReplayRecorder::Data::inputs_of(const detail::State& state) {
     detail::ReplayInput given{static_cast<std::uint32_t>(listed - types.begin()),
                               {store->input.size - store->own_input}};
     for (std::size_t i = store->own_input; i < store->input.size; ++i) {
-      detail::encode(given.events.bytes, type.contents(), store->input.page + i * type.lifetime.size);
+      detail::encode(given.events.bytes, type.contents(),
+                     store->input.page + i * type.lifetime.size);
     }
     tick.inputs.push_back(std::move(given));
   }
@@ -98,7 +99,8 @@ struct Replay::Data : detail::ReplayTicks {
   /// Null if it is dropped.
   [[nodiscard]] const TypeInfo* type_in(World& world, const detail::ListedType& listed) const {
     const TypeInfo* type = find_known(detail::head_of(world).state, listed.name);
-    if (type != nullptr && is_reflected(*type) && type->storage != Storage::unversioned) return type;
+    if (type != nullptr && is_reflected(*type) && type->storage != Storage::unversioned)
+      return type;
     if (options.drop_unknown_types) return nullptr;
     refuse(ErrorKind::absent, "this world does not know the replay's input ", listed.name,
            "; name it in world.declare<...>() first");
@@ -171,8 +173,8 @@ void Replay::follow(World& world) const {
   }
   if (!tick.hash || *tick.hash == hash(world.snapshot())) return;
   while (index != 0 && !data_->ticks[index - 1].hash) --index;
-  refuse(ErrorKind::corrupt, "the world has diverged from the replay: its hash differs at tick ", now,
-         ", and they last agreed at tick ", first_tick() + index);
+  refuse(ErrorKind::corrupt, "the world has diverged from the replay: its hash differs at tick ",
+         now, ", and they last agreed at tick ", first_tick() + index);
 }
 
 }  // namespace weft

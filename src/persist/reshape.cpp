@@ -24,7 +24,8 @@ std::span<const std::byte> next_bytes(const Image& image, std::uint32_t type, Sa
 
 class Reshaper {
  public:
-  Reshaper(Image& image, std::span<const Destiny> destinies) : image_(image), destinies_(destinies) {
+  Reshaper(Image& image, std::span<const Destiny> destinies)
+      : image_(image), destinies_(destinies) {
     for (std::uint32_t index = 0; index < destinies.size(); ++index) {
       if (destinies[index] != Destiny::in_tables) continue;
       const SavedType& type = image.types[index];

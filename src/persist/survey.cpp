@@ -74,16 +74,20 @@ Survey::Subject& Survey::subject_for(const UnmetType& unmet) {
   for (Subject& subject : subjects_) {
     if (subject.type == nullptr && subject.outline.name == unmet.name) return subject;
   }
-  return subjects_.emplace_back(Subject{static_cast<std::uint32_t>(subjects_.size()), nullptr,
-                                        &absent_store, &absent_store, {unmet.name}});
+  return subjects_.emplace_back(Subject{static_cast<std::uint32_t>(subjects_.size()),
+                                        nullptr,
+                                        &absent_store,
+                                        &absent_store,
+                                        {unmet.name}});
 }
 
-const Encoder& Survey::encoder_for(Subject& subject) {
-  if (!subject.outline.encoder) {
+const Encoder& Survey::encoder_for(Subject& subject, bool rows) {
+  std::unique_ptr<Encoder>& encoder = rows ? subject.outline.row_encoder : subject.outline.encoder;
+  if (!encoder) {
     require_reflected(*subject.type);
-    subject.outline.encoder = std::make_unique<Encoder>(*subject.type);
+    encoder = std::make_unique<Encoder>(*subject.type, rows && subject.type->in_lanes());
   }
-  return *subject.outline.encoder;
+  return *encoder;
 }
 
 // A sum, so that the order in which the types were met does not matter.
@@ -100,6 +104,9 @@ void Survey::survey_stores() {
       const Store* other = store_or_absent(state == &b_ ? a_ : b_, type);
       if (state == &a_ && other != &absent_store) continue;
       if (static_cast<const StoreData&>(*store) == *other) continue;
+      if (type.duty == duty_outgoing)
+        survey_links(store_or_absent(a_, type), store_or_absent(b_, type));
+      if ((type.duty & link_duties) != 0) continue;
       Subject& subject = subject_for(type);
       if (type.storage == Storage::sparse) survey_set(subject);
       survey_lists(subject);
@@ -131,7 +138,8 @@ void Survey::name_types() {
   ShapeList shapes;
   std::vector<std::uint32_t> places(subjects_.size());
   for (Subject* subject : listed) {
-    if (subject->outline.roles != saved_record && is_reflected(*subject->type)) {
+    const bool has_values = (subject->outline.roles & ~roles_without_values) != 0;
+    if ((has_values || subject->in_real_table) && is_reflected(*subject->type)) {
       subject->outline.shape = shapes.add(subject->type->contents());
     }
     places[subject->number] = static_cast<std::uint32_t>(outline_.types.size());
@@ -154,6 +162,7 @@ Outline Survey::take() {
   survey_stores();
   for (Subject& subject : subjects_) survey_record(subject);
   survey_dead();
+  survey_families();
   survey_floors();
   name_types();
   return std::move(outline_);

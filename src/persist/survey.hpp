@@ -37,6 +37,7 @@ class Survey {
     const Store* a;        ///< Never null: an empty store stands in.
     const Store* b;
     OutlinedType outline = {};
+    bool in_real_table = false;  ///< In one that is not vestigial.
     const UnmetType* unmet_a = nullptr;
     const UnmetType* unmet_b = nullptr;
     /// Entities whose stamps may differ although no page of stamps does.
@@ -58,7 +59,7 @@ class Survey {
   Subject& subject_for(const TypeInfo& type);
   Subject& subject_for(const UnmetType& unmet);
   /// Fails unless the type is reflected.
-  const Encoder& encoder_for(Subject& subject);
+  const Encoder& encoder_for(Subject& subject, bool rows);
   void note_replaced(std::uint64_t where, std::span<const std::byte> bytes) noexcept;
 
   OutlinedRows compare_ids(const Rows& a, const Rows& b);
@@ -78,6 +79,10 @@ class Survey {
   void survey_stamps(Subject& subject);
   void survey_seen(Subject& subject);
   void survey_record(Subject& subject);
+
+  void survey_families();
+  /// From the stores of a relation's sources.
+  void survey_links(const Store* a, const Store* b);
 
   void name_types();
 

@@ -63,8 +63,10 @@ OutlinedRows Survey::compare_ids(const Rows& a, const Rows& b) {
 void Survey::compare_page(const Encoder& encoder, const Piece& a, const Piece& b,
                           const Entity* ids_a, const Entity* ids_b, std::vector<Piece>& changed) {
   const std::size_t size = encoder.packed_size();
-  const std::byte* all_a = size == 0 ? nullptr : encoder.encoded(a.data, a.count, scratch_a_).data();
-  const std::byte* all_b = size == 0 ? nullptr : encoder.encoded(b.data, b.count, scratch_b_).data();
+  const std::byte* all_a =
+      size == 0 ? nullptr : encoder.encoded(a.data, a.count, scratch_a_).data();
+  const std::byte* all_b =
+      size == 0 ? nullptr : encoder.encoded(b.data, b.count, scratch_b_).data();
   const auto old_value = [&](std::uint32_t row) {
     return size != 0 ? std::span(all_a + row * size, size)
                      : encoder.encoded(encoder.after(a.data, row), 1, scratch_a_);
@@ -86,7 +88,7 @@ void Survey::compare_page(const Encoder& encoder, const Piece& a, const Piece& b
 Patch Survey::compare_values(Subject& subject, const Rows& a, const Rows& b) {
   Patch patch;
   if (subject.type->tag) {
-    if (b.count > a.count) encoder_for(subject);
+    if (b.count > a.count) encoder_for(subject, true);
     return patch;
   }
   for_each_page_of(a, b, [&](auto page, auto first, auto kept, auto count) {
@@ -96,12 +98,13 @@ Patch Survey::compare_values(Subject& subject, const Rows& a, const Rows& b) {
       const auto* ids_a = reinterpret_cast<const Entity*>(a.ids->at(a.number(page)));
       const auto* ids_b = reinterpret_cast<const Entity*>(b.ids->at(b.number(page)));
       if (old != now || ids_a != ids_b) {
-        compare_page(encoder_for(subject), {first, kept, old}, {first, kept, now}, ids_a, ids_b,
-                     patch.changed);
+        compare_page(encoder_for(subject, true), {first, kept, old}, {first, kept, now}, ids_a,
+                     ids_b, patch.changed);
       }
     }
     if (kept == count) return;
-    patch.appended.push_back({first + kept, count - kept, encoder_for(subject).after(now, kept)});
+    patch.appended.push_back(
+        {first + kept, count - kept, encoder_for(subject, true).after(now, kept)});
   });
   return patch;
 }
@@ -126,11 +129,14 @@ void Survey::survey_table(std::uint32_t index) {
     a = {&a_.entities, old.rows(), b.per_page, &chunks_a_};
   }
   OutlinedTable table{index, compare_ids(a, b)};
+  const auto reflected = [](const TypeRecord* type) { return is_reflected(info_of(*type)); };
+  const bool vestigial = b.count == 0 && !std::ranges::all_of(types_in(now), reflected);
   for (const TypeRecord* type : types_in(now)) {
     Subject& subject = subject_for(info_of(*type));
     Patch values = compare_values(subject, a, b);
     if (fresh || b.count > a.count || !values.empty()) {
       subject.outline.roles |= saved_in_tables;
+      subject.in_real_table = subject.in_real_table || !vestigial;
       table.columns.push_back({subject.number, std::move(values)});
     }
     add_entities(subject.restamped, table.rows.ids);
@@ -171,8 +177,9 @@ void Survey::survey_lists(Subject& subject) {
     const List& a = subject.a->*member;
     const List& b = subject.b->*member;
     const bool same_own = role != saved_input || subject.a->own_input == subject.b->own_input;
-    if ((a.size == 0 && b.size == 0) || (a.page == b.page && a.size == b.size && same_own)) continue;
-    const Encoder& encoder = encoder_for(subject);
+    if ((a.size == 0 && b.size == 0) || (a.page == b.page && a.size == b.size && same_own))
+      continue;
+    const Encoder& encoder = encoder_for(subject, false);
     if (a.size != 0) {
       const std::span old = encoder.encoded(a.page, a.size, scratch_a_);
       if (a.size == b.size && same_own &&

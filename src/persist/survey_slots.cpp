@@ -15,7 +15,8 @@ Entity last_id_of(const State& state, std::uint32_t index) noexcept {
 std::vector<Entity> all_dead(const State& state) {
   std::vector<Entity> dead;
   dead.reserve(state.slot_count - state.alive);
-  for (std::uint32_t index = state.free_slot; index != none; index = slot_at(state, index).location) {
+  for (std::uint32_t index = state.free_slot; index != none;
+       index = slot_at(state, index).location) {
     if (!is_spent(slot_at(state, index))) dead.push_back(last_id_of(state, index));
   }
   for (std::uint32_t index = 0; dead.size() < state.slot_count - state.alive; ++index) {
@@ -46,11 +47,12 @@ void Survey::survey_dead() {
   bool whole = !outline_.is_delta;
   const auto front_of = [&](const State& state, std::vector<Entity>& front) {
     std::uint32_t differing = 0;
-    for_each_unshared_slot(a_.slots, b_.slots, row_bits, state.slot_count, [&](std::uint32_t index) {
-      if (slot_at(state, index).generation > 0 || !differs(index)) return;
-      whole = whole || is_spent(slot_at(state, index));
-      ++differing;
-    });
+    for_each_unshared_slot(a_.slots, b_.slots, row_bits, state.slot_count,
+                           [&](std::uint32_t index) {
+                             if (slot_at(state, index).generation > 0 || !differs(index)) return;
+                             whole = whole || is_spent(slot_at(state, index));
+                             ++differing;
+                           });
     std::uint32_t index = state.free_slot;
     for (; !whole && index != none; index = slot_at(state, index).location) {
       if (is_spent(slot_at(state, index))) continue;
@@ -80,7 +82,8 @@ void Survey::survey_floors() {
 
 void Survey::survey_stamps(Subject& subject) {
   // Until a tick lets a type take what a load left for it, all its values are as new as can be.
-  const auto stamp_in = [](const State& state, const Store& store, std::uint32_t slot, Stamp& stamp) {
+  const auto stamp_in = [](const State& state, const Store& store, std::uint32_t slot,
+                           Stamp& stamp) {
     if (store.type == nullptr || !find_stamp(state, store, slot, stamp)) return false;
     if (!store.tracked) stamp = {state.clock, state.clock};
     return true;
@@ -108,13 +111,11 @@ void Survey::survey_stamps(Subject& subject) {
   for (const std::span entities : subject.restamped) {
     for (const Entity entity : entities) slots.push_back(entity.index());
   }
-  std::ranges::sort(slots);
-  const auto listed = std::ssize(slots);
   if (comparable) {
     for_each_unshared_slot(subject.a->row_stamps, subject.b->row_stamps, slot_page_bits,
                            b_.slot_count, [&](std::uint32_t slot) { slots.push_back(slot); });
   }
-  std::inplace_merge(slots.begin(), slots.begin() + listed, slots.end());
+  std::ranges::sort(slots);
   std::for_each(slots.begin(), std::unique(slots.begin(), slots.end()), compare);
 }
 

@@ -155,7 +155,7 @@ class ContentWriter {
     write_patch(rows.ids, [&](std::span<const Piece> pieces) { write_ids(pieces); });
   }
 
-  void write_pieces(std::uint32_t index, std::span<const Piece> pieces) {
+  void write_pieces(std::uint32_t index, std::span<const Piece> pieces, bool rows = false) {
     const OutlinedType& type = outline_.types[index];
     if (has_no_bytes(outline_.shapes, type.shape)) return;
     for (const Piece& piece : pieces) {
@@ -165,12 +165,13 @@ class ContentWriter {
         std::optional<NanFilter>& filter = nans_[index];
         nans = filter ? &*filter : &filter.emplace(outline_.shapes, type.shape);
       }
-      write_piece(sink_, outline_.shapes, type.shape, type.encoder.get(), piece, nans, scratch_);
+      write_piece(sink_, outline_.shapes, type.shape,
+                  (rows ? type.row_encoder : type.encoder).get(), piece, nans, scratch_);
     }
   }
 
   void write_column(std::uint32_t type, const Patch& patch) {
-    write_patch(patch, [&](std::span<const Piece> pieces) { write_pieces(type, pieces); });
+    write_patch(patch, [&](std::span<const Piece> pieces) { write_pieces(type, pieces, true); });
   }
 
   void write_table(const OutlinedTable& table) {
@@ -266,7 +267,8 @@ void write_values(Sink& sink, std::span<const SavedShape> shapes, std::uint32_t 
                   const SavedValues& values) {
   std::vector<std::byte> scratch;
   if (has_no_bytes(shapes, shape)) return;
-  write_piece(sink, shapes, shape, nullptr, {0, values.count, values.bytes.data()}, nullptr, scratch);
+  write_piece(sink, shapes, shape, nullptr, {0, values.count, values.bytes.data()}, nullptr,
+              scratch);
 }
 
 void write_content(Sink& sink, const Outline& outline, bool alike_nans) {

@@ -211,6 +211,7 @@ const TypeRecord& Family::enrol(const TypeRecord& foreign) {
       enrol(foreign.info, foreign.first_address, foreign.first_name, foreign.mangled);
   if (const InstallHooks install = foreign.install_system_hooks)
     record.install_system_hooks = install;
+  if (const RelationInfo* relation = foreign.relation) record.relation = relation;
   return record;
 }
 

@@ -15,6 +15,8 @@
 
 namespace weft::detail {
 
+struct RelationInfo;
+
 inline constexpr Stream slot_stream = 1;
 inline constexpr Stream first_type_stream = 2;
 
@@ -44,6 +46,8 @@ struct TypeRecord {
   std::atomic<bool> rebound{false};  ///< Its functions were first those of another library.
   /// Set once a schedule has met the type as a system with hooks.
   mutable std::atomic<InstallHooks> install_system_hooks{nullptr};
+  /// Set once the type has been declared, or used as a relation.
+  mutable std::atomic<const RelationInfo*> relation{nullptr};
 };
 
 /// One set of table components.

@@ -113,7 +113,7 @@ void WorldCore::enrol(Store& store) {
     undo.dismiss();
   };
   if (sponsor != nullptr) once(enrolled_sponsor, [&] { sponsor->admit(store); });
-  if ((gate & gate_partial) != 0) return;
+  if ((gate & gate_partial) != 0 || hookless) return;
   if (const InstallHooks install = store.type->info.install_hooks) {
     once(enrolled_trait_hooks, [&] { install(*this); });
   }

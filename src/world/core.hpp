@@ -98,6 +98,7 @@ struct WorldCore : WorldHead {
   std::uint64_t next_tape_serial = 1;
   std::uint64_t restores = 0;
   bool forked = false;
+  bool hookless = false;  ///< It installs no declared hooks.
   bool in_tick = false;
   const TypeInfo* running_system = nullptr;
   Attachment* query_cache = nullptr;

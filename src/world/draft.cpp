@@ -39,9 +39,7 @@ void check_counts(const WorldCore& world, const Store& store) {
 }  // namespace
 
 void admit_load(WorldHead& world, std::string_view call) {
-  WorldCore& core = admit_between_ticks(world, call);
-  core.store_for(type_info<UnmetTypes>);
-  claim_unmet(core, true);
+  claim_unmet(admit_between_ticks(world, call), true);
 }
 
 void truncate_page(PageMap& map, const Family& family, std::uint32_t page, std::uint32_t count) {
@@ -86,7 +84,9 @@ Draft::Data::~Data() {
 Draft::Draft(WorldHead& world, const State& base, const Counters& counters) {
   expect_sound(counters.clock != 0 && counters.clock < latest_clock, "its clock is out of range");
   expect_sound(counters.slots <= max_slots, "it has too many entity slots");
-  data_ = world.pool->make<Data>(static_cast<WorldCore&>(world), base);
+  auto& core = static_cast<WorldCore&>(world);
+  core.store_for(type_info<UnmetTypes>);
+  data_ = world.pool->make<Data>(core, base);
   State& state = data_->state;
   state.tick = counters.tick;
   state.seed = counters.seed;
@@ -104,13 +104,13 @@ void Draft::put_value(const TypeInfo& type, std::uint32_t row, void* value) {
   Store& store = data_->store_of(type);
   const Element& element = store.type->element;
   std::byte* page = own_page(store.values, data_->family().tree, data_->page_of(row));
-  std::byte* place = page + data_->row_in_page(row) * element.size;
+  std::byte* place = row_address(type, page, data_->row_in_page(row));
   if (data_->row_in_page(row) < header_of(page).count) {
     destroy_at(element, place);
   } else {
     ++header_of(page).count;
   }
-  move_into(element, place, value);
+  move_to_row(*store.type, place, value);
 }
 
 std::span<std::byte> Draft::own_rows(const TypeInfo& type, std::uint32_t row, std::uint32_t most) {
@@ -225,7 +225,6 @@ void Draft::set_floor(std::uint32_t slot, std::uint64_t generation) {
 Snapshot Draft::finish() {
   Data& data = *data_;
   State& state = data.state;
-  std::erase_if(data.released, [&](Entity entity) { return find_slot(state, entity) != nullptr; });
   for (Store* store : data.links) {
     if (store == nullptr) continue;
     check_counts(data.world, *store);
@@ -236,6 +235,7 @@ Snapshot Draft::finish() {
                      store->type->info, " but is not alive");
       }
     }
+    if (store->type->info.indexed()) data.reindex(*store);
     void_all_marks<StoreData>(*store);
   }
   void_all_marks<StateData>(state);

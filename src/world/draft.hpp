@@ -52,6 +52,7 @@ struct Draft::Data {
   void shorten_table(Table& table, std::uint32_t rows);
   void lengthen_table(std::uint32_t index, std::uint32_t rows);
   void carry_stamps();
+  void reindex(Store& store);
   void write_stamp(Store& store, std::uint32_t slot, Stamp stamp);
 
   WorldCore& world;
@@ -64,7 +65,7 @@ struct Draft::Data {
   std::uint32_t final_slots = 0;
   std::uint32_t made_slots = 0;  ///< Those from here on are not even zeroed.
   std::uint32_t waiting_slots = 0;
-  Vector<Entity> released;  ///< Whatever has left its row. It may be in another by now.
+  Vector<Entity> released;  ///< What has left its row; after the tables, only what has died.
   Vector<Displaced> displaced;
   bool has_new_tables = false;
 

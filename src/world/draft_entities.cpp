@@ -176,8 +176,9 @@ void Draft::close_entities(std::span<const Entity> dead) {
   }
   for (const auto [slot, from] : data.displaced) {
     const Entity* entity = find_row(state, from);
-    expect_sound(entity == nullptr || entity->index() != slot || slot_at(state, slot).location == from,
-                 "slot ", slot, " has two entities");
+    expect_sound(
+        entity == nullptr || entity->index() != slot || slot_at(state, slot).location == from,
+        "slot ", slot, " has two entities");
   }
   data.displaced.clear();
   for (std::uint32_t index = data.final_slots; index < state.slot_count; ++index) {
@@ -195,6 +196,7 @@ void Draft::close_entities(std::span<const Entity> dead) {
                  "two tables have the same components");
   }
   data.carry_stamps();
+  std::erase_if(data.released, [&](Entity entity) { return find_slot(state, entity) != nullptr; });
 }
 
 }  // namespace weft::detail

@@ -21,7 +21,9 @@ void size_chunk(State& state, const Layout& layout, std::uint32_t chunk, std::ui
   const Family& family = *state.family;
   size_page(state.entities, family.tree, chunk, family.entity_element, rows);
   for (const TypeRecord* type : layout.columns) {
-    size_page(state.stores[type->id]->values, family.tree, chunk, type->element, rows);
+    const std::uint32_t least = type->info.in_lanes() ? lane_rows : 0;
+    size_page(state.stores[type->id]->values, family.tree, chunk, type->element,
+              std::max(rows, least));
   }
 }
 
@@ -122,6 +124,7 @@ void Draft::Data::add_table(std::span<const TypeInfo* const> types) {
   reserve(state.tables, family().table_element, index + 1);
   state.tables.as<Table>()[index] = {&layout, family().next_serial(), none, none, 0, 0, 0};
   set_size(state.tables, index + 1);
+  state.hidden |= layout.hidden;
   has_new_tables = true;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "weft/base/components.hpp"
+#include "weft/base/keys.hpp"
 #include "world/core.hpp"
 
 namespace weft::detail {
@@ -55,9 +57,21 @@ void shorten_lambdas(std::string& text) {
 
 }  // namespace
 
-void declare(WorldHead& world, const TypeInfo& type) {
-  admit_outside_passes(world, "declare").store_for(type);
+void declare(WorldHead& world, const TypeInfo& type, const RelationInfo* relation) {
+  const Store& store = admit_outside_passes(world, "declare").store_for(type);
+  if (relation != nullptr) store.type->relation = relation;
 }
+
+const RelationInfo* find_relation(const TypeInfo& known) noexcept { return known.record->relation; }
+
+void declare_built_in_types(WorldHead& world) {
+  for (const TypeInfo* type :
+       {&type_info<Name>, &type_info<Uuid>, &type_info<Prefab>, &type_info<Disabled>}) {
+    core_of(world).store_for(*type);
+  }
+}
+
+void forgo_declared_hooks(WorldHead& world) { core_of(world).hookless = true; }
 
 std::string portable_name(std::string_view name) {
   constexpr Renamed spellings[] = {{"{anonymous}::", ""},
@@ -128,8 +142,7 @@ const TypeInfo* find_known(const State& state, std::string_view name) {
     for (const Store* store : stores_of(state)) {
       if (store == nullptr) continue;
       const TypeInfo& type = store->type->info;
-      if (by_alias ? std::ranges::count(type.contents().aliases, name) == 0
-                   : !has_name(type)) {
+      if (by_alias ? std::ranges::count(type.contents().aliases, name) == 0 : !has_name(type)) {
         continue;
       }
       if (found != nullptr) {

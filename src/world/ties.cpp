@@ -32,7 +32,8 @@ bool set_parent(WorldHead& head, Entity child, Entity parent) {
 Relation open_relation(WorldCore& world, const RelationInfo& info) {
   Store& outgoing = world.store_for(*info.heads[source_end]);
   if (outgoing.annex.size == 0) {
-    const TypeRecord& data = world.family().enrol(*info.data);
+    const TypeRecord& data = *world.store_for(*info.data).type;
+    data.relation = &info;
     const Store& incoming = world.store_for(*info.heads[target_end]);
     Annex& annex = own_annex(world.family(), outgoing);
     annex.data = &data;

@@ -157,6 +157,9 @@ struct FileSummary {
 /// Empty unless the bytes start like one of Weft's binary files. It reads no content.
 std::optional<FileSummary> summarise(std::span<const std::byte> bytes);
 
+/// Checks all of a save or a replay, and of a delta its checksums and its schema.
+FileSummary verify(std::span<const std::byte> bytes, const LoadOptions& options = {});
+
 /// A file of more than `max_bytes` is an `Error`.
 std::vector<std::byte> read_file(const std::filesystem::path& path, std::uint64_t max_bytes);
 /// Like `save`, it leaves either the old file or the new one.

@@ -43,7 +43,8 @@ struct UnmetType {
   std::vector<std::uint64_t> seen = {};  ///< By slot.
 };
 
-/// A resource, so that it is versioned. A type takes its own as the first tick that knows it begins.
+/// A resource, so that it is versioned. A type takes its own as the first tick that knows it
+/// begins.
 struct UnmetTypes {
   std::vector<UnmetType> types;
 };

@@ -11,9 +11,12 @@
 
 namespace weft::detail {
 
-/// Fails where `restore` would, naming `call`. The world then knows the library's own types, and
-/// each type that it knows has taken what an earlier load left for it.
+/// Fails where `restore` would, naming `call`. Each type that the world knows has then taken what
+/// an earlier load left for it.
 void admit_load(WorldHead& world, std::string_view call);
+
+/// Lets a draft that is made after it have links of the relation.
+void admit_links(WorldHead& world, const RelationInfo& relation);
 
 /// A state in the making, which the world does not see. Call the members in the order of their
 /// declaration; any that finds its arguments unsound fails. The time of each follows what it
@@ -25,6 +28,11 @@ class Draft {
     std::uint64_t seed = 0;
     std::uint64_t clock = 1;
     std::uint32_t slots = 0;
+  };
+
+  struct Placement {
+    std::uint32_t position;
+    Entity entity;
   };
 
   /// Starts as `base`, which is `empty_state` or a snapshot of the world, and outlives it.
@@ -63,10 +71,22 @@ class Draft {
   void append(const TypeInfo& type, List StoreData::* list, void* value);
   void set_own_input(const TypeInfo& type, std::uint32_t count);
 
+  void unlink(const RelationInfo& relation, Entity source, Entity target);
+  /// Makes it the newest link, or replaces the value of one that exists.
+  void link(const RelationInfo& relation, Entity source, Entity target, void* value);
+  /// Orders the entities at one end of the links as the base has them, except for those listed.
+  void order_link_ends(const RelationInfo& relation, End end, std::uint32_t count,
+                       std::span<const Placement> placements);
+
   void set_record(const TypeInfo& type, const SystemRecord& system, bool tracked);
   void set_stamp(const TypeInfo& type, std::uint32_t slot, Stamp stamp);
   void clear_seen(const TypeInfo& system);
   void set_seen(const TypeInfo& system, std::uint32_t slot, std::uint64_t clock);
+
+  /// Call it once, even with no children.
+  void detach(std::span<const Entity> children);
+  void append_children(Entity parent, std::span<const Entity> children);
+
   void set_floor(std::uint32_t slot, std::uint64_t generation);
 
   /// What `restore` can take.

@@ -7,15 +7,26 @@
 
 #include "weft/base/type.hpp"
 #include "weft/base/type_list.hpp"
+#include "weft/storage/ties.hpp"
 #include "weft/world/head.hpp"
 
 namespace weft::detail {
 
-void declare(WorldHead& world, const TypeInfo& type);
+/// `relation` is null if the type cannot be one.
+void declare(WorldHead& world, const TypeInfo& type, const RelationInfo* relation);
+
+template <class T>
+constexpr const RelationInfo* relation_if_possible() noexcept {
+  if constexpr (type_info<T>.copyable) {
+    return &relation_info<T>;
+  } else {
+    return nullptr;
+  }
+}
 
 template <class... Ts>
 void declare_types(WorldHead& world, TypeList<Ts...> /*types*/) {
-  (declare(world, type_info<Ts>), ...);
+  (declare(world, type_info<Ts>, relation_if_possible<Ts>()), ...);
 }
 
 /// A compiler's name for a type, as every compiler would give it.
@@ -31,5 +42,15 @@ std::vector<const TypeInfo*> known_types(const State& state);
 /// The one of those with this saved name, or else with this alias. Null if there is none, and an
 /// `Error` if there are two.
 const TypeInfo* find_known(const State& state, std::string_view name);
+
+/// For one of those types. Null unless it has been declared, or used as a relation.
+const RelationInfo* find_relation(const TypeInfo& known) noexcept;
+
+/// Makes the world know `Name`, `Uuid`, `Prefab` and `Disabled`.
+void declare_built_in_types(WorldHead& world);
+
+/// Stops a world from installing the hooks that types and systems declare, for one that is only a
+/// scratch pad. Call it before the world meets a type.
+void forgo_declared_hooks(WorldHead& world);
 
 }  // namespace weft::detail
