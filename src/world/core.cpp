@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "weft/world/contents.hpp"
 #include "world/hooks.hpp"
 
 namespace weft::detail {
@@ -112,7 +113,7 @@ void WorldCore::enrol(Store& store) {
     undo.dismiss();
   };
   if (sponsor != nullptr) once(enrolled_sponsor, [&] { sponsor->admit(store); });
-  if ((gate & gate_partial) != 0) return;
+  if ((gate & gate_partial) != 0 || hookless) return;
   if (const InstallHooks install = store.type->info.install_hooks) {
     once(enrolled_trait_hooks, [&] { install(*this); });
   }
@@ -133,6 +134,7 @@ Store& WorldCore::make_store(const TypeRecord& type) {
   store->type = &type;
   stores[type.id] = store;
   if (type.info.indexed()) indexed_stores.push_back(store);
+  if (type.is_named(type_name<UnmetTypes>)) unmet = store;
   if (!type.in_tables()) {
     const auto name = [](const Store* other) { return std::string_view(other->type->text); };
     sparse_stores.insert(std::ranges::upper_bound(sparse_stores, name(store), {}, name), store);

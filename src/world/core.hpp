@@ -98,6 +98,7 @@ struct WorldCore : WorldHead {
   std::uint64_t next_tape_serial = 1;
   std::uint64_t restores = 0;
   bool forked = false;
+  bool hookless = false;  ///< It installs no declared hooks.
   bool in_tick = false;
   const TypeInfo* running_system = nullptr;
   Attachment* query_cache = nullptr;
@@ -106,6 +107,7 @@ struct WorldCore : WorldHead {
   Attachment* copier = nullptr;
   Attachment* reaper = nullptr;
   std::uint32_t applying = 0;  ///< Tapes of commands that are being applied.
+  Store* unmet = nullptr;      ///< That of `UnmetTypes`, once the world has met it.
 
   Hooks* hooks = nullptr;  ///< Null until there has been one.
   Vector<std::shared_ptr<Feed>> feeds;
