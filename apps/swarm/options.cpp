@@ -62,9 +62,9 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
   app.add_option("--save", options.save, "Save the final world")->type_name("FILE");
   app.add_flag("--headless", options.headless, "Open no window, and run as fast as possible");
   std::string defaults;
-  for (const std::string& scene : scene_names()) {
-    defaults += (defaults.empty() ? "" : ", ") + std::to_string(default_entities(scene));
-    defaults += " for " + scene;
+  for (const std::string& name : scene_names()) {
+    defaults += (defaults.empty() ? "" : ", ") + std::to_string(default_entities(name));
+    defaults += " for " + name;
   }
   const CLI::Option* entities = add_number("--entities", options.entities, 1, 100'000'000,
                                            "How many entities (default: " + defaults + ")");

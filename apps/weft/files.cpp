@@ -41,7 +41,7 @@ OpenFile read_any(const std::string& path, const Options& options) {
   const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   OpenFile file{bytes.size(), weft::detail::summarise(bytes), {}};
   if (file.binary && file.binary->kind == FileSummary::Kind::delta) {
-    // DELTA
+    weft::detail::verify(bytes, load);
   } else if (file.binary) {
     file.image = weft::detail::read_image(bytes, load);
   } else if (may_be_json(text)) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "persist/json_scalars.hpp"
 #include "persist/json_source.hpp"
 #include "persist/json_suggestion.hpp"
 #include "persist/refuse.hpp"

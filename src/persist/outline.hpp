@@ -2,6 +2,7 @@
 // in an image, and is valid as long as they are. A save is the delta from an empty world.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -48,13 +49,13 @@ struct OutlinedType {
 
   OutlinedRows owners = {};
   Patch values = {};
-  Piece lists[std::size(saved_lists)] = {};
+  std::array<Piece, std::size(saved_lists)> lists = {};
   std::uint32_t own_input = 0;
 
   std::vector<SavedLink> unlinked = {};
   std::vector<SavedLink> links = {};  ///< One that exists already only gets its value.
   std::vector<Piece> link_values = {};
-  OutlinedRows link_ends[2] = {};
+  std::array<OutlinedRows, 2> link_ends = {};
 
   bool tracked = false;
   bool forgets_seen = false;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bitset>
-#include <cstring>
 
 #include "persist/json_source.hpp"
 #include "persist/json_suggestion.hpp"
@@ -88,25 +87,10 @@ void refill(const ValueReader& reader, JsonValue json, const Value& value, std::
 
 }  // namespace
 
-bool is_reflected(const TypeInfo& type) noexcept {
-  return type.contents().named && (type.tag || type.contents().kind != Type::Kind::opaque);
-}
-
 bool FreshValue::possible(const TypeInfo& type) noexcept {
   const Type& contents = type.contents();
   return type.storage != Storage::unversioned &&
          (contents.construct != nullptr || contents.trivially_copyable);
-}
-
-FreshValue::FreshValue(const TypeInfo& type) : type_(&type) {
-  const std::align_val_t alignment{type.lifetime.alignment};
-  data_ = {::operator new(type.contents().size, alignment), Release{alignment}};
-  std::memset(data(), 0, type.contents().size);
-  if (type.contents().construct != nullptr) type.contents().construct(data());
-}
-
-FreshValue::~FreshValue() {
-  if (type_->lifetime.destroy != nullptr) type_->lifetime.destroy(data(), 1);
 }
 
 const Field* find_field(const Type& type, std::string_view name) noexcept {

@@ -2,40 +2,31 @@
 #pragma once
 
 #include <functional>
-#include <memory>
-#include <new>
 #include <string>
 
+#include "persist/converter.hpp"
+#include "persist/encoder.hpp"
 #include "persist/json_scalars.hpp"
 #include "persist/json_writer.hpp"
 #include "weft/base/value.hpp"
 
 namespace weft::detail {
 
-/// Whether its name and all its contents can be written.
-bool is_reflected(const TypeInfo& type) noexcept;
-
-/// A default value; zeros for a plain type that has none.
+/// A default value in memory of its own; zeros for a plain type that has none.
 class FreshValue {
  public:
   [[nodiscard]] static bool possible(const TypeInfo& type) noexcept;
 
-  explicit FreshValue(const TypeInfo& type);
-  FreshValue(const FreshValue&) = delete;
-  FreshValue& operator=(const FreshValue&) = delete;
-  ~FreshValue();
+  explicit FreshValue(const TypeInfo& type)
+      : type_(type.contents()), memory_(type.lifetime), blank_(type, memory_.get()) {}
 
-  [[nodiscard]] void* data() const noexcept { return data_.get(); }
-  [[nodiscard]] Value value() const noexcept { return {type_->contents(), data()}; }
+  [[nodiscard]] void* data() const noexcept { return blank_.get(); }
+  [[nodiscard]] Value value() const noexcept { return {type_, data()}; }
 
  private:
-  struct Release {
-    std::align_val_t alignment;
-    void operator()(void* data) const noexcept { ::operator delete(data, alignment); }
-  };
-
-  const TypeInfo* type_;
-  std::unique_ptr<void, Release> data_;
+  const Type& type_;
+  Specimen memory_;
+  Blank blank_;
 };
 
 /// By its name, or by one that it used to have. Null if there is none.

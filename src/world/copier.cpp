@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "storage/hierarchy.hpp"
-#include "weft/world/world.hpp"
+#include "weft/world/draft.hpp"
 #include "world/changes.hpp"
 #include "world/witness.hpp"
 
@@ -18,10 +18,10 @@ void announce(WorldCore& world, std::span<const Entity> copies) {
   if (world.gate != 0) world.expire_references();
 }
 
-EntityMap merge_state(WorldHead& head, const State& source) {
+EntityMap merge_state(WorldHead& head, const State& source, bool by_slot = false) {
   WorldCore& world = admit_change(head, "merge");
   auto& copier = attached<Copier>(world, world.copier);
-  copier.plan_merge(world, source);
+  copier.plan_merge(world, source, by_slot);
   std::vector<EntityMap::Pair> pairs;
   pairs.reserve(source.alive);
   for (std::uint32_t index = 0; index < source.slot_count; ++index) {
@@ -189,6 +189,10 @@ std::span<const Entity> Copier::run(WorldCore& world, void* const* overrides) {
   new_tables.keep();
   key_.arrangement = world.arrangement();
   return copies_;
+}
+
+EntityMap merge_by_slot(WorldHead& world, const State& source) {
+  return merge_state(world, source, true);
 }
 
 Entity copy_subtree(WorldHead& head, Entity top, Copy kind, const Bundle& bundle,

@@ -22,7 +22,7 @@ class Copier final : public Attachment {
 
   /// `overrides` has no lists.
   void plan_subtree(WorldCore& world, Entity top, Copy kind, const Bundle& overrides);
-  void plan_merge(WorldCore& world, const State& source);
+  void plan_merge(WorldCore& world, const State& source, bool by_slot);
 
   /// Makes every copy, or none, and gives them in the order of the plan. It tells no observer.
   std::span<const Entity> run(WorldCore& world, void* const* overrides);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "storage/hierarchy.hpp"
+#include "weft/world/snapshot.hpp"
 #include "world/copier.hpp"
 #include "world/ties.hpp"
 
@@ -168,10 +169,13 @@ void Copier::plan_subtree(WorldCore& world, Entity top, Copy kind, const Bundle&
   key_ = {top, kind, &overrides, 0};
 }
 
-void Copier::plan_merge(WorldCore& world, const State& source) {
+void Copier::plan_merge(WorldCore& world, const State& source, bool by_slot) {
   begin_plan(source, true);
   items_.reserve(source.alive);
-  for (const Table& table : tables_of(source)) {
+  for (std::uint32_t index = 0; by_slot && index < source.slot_count; ++index) {
+    if (slot_at(source, index).generation > 0) add_item(entity_at(source, index));
+  }
+  for (const Table& table : tables_of(by_slot ? empty_state : source)) {
     for (std::uint32_t chunk = table.first_chunk; chunk != none;
          chunk = chunk_at(source, chunk).next) {
       for (const Entity entity : std::span(entities_in(source, chunk), rows_in(table, chunk))) {

@@ -42,6 +42,8 @@ void admit_load(WorldHead& world, std::string_view call) {
   claim_unmet(admit_between_ticks(world, call), true);
 }
 
+void admit_scene(WorldHead& world) { declare_built_in_types(admit_change(world, "spawn_scene")); }
+
 void truncate_page(PageMap& map, const Family& family, std::uint32_t page, std::uint32_t count) {
   const PageHeader& shared = header_of(map.at(page));
   if (shared.element->trivial() || shared.count <= count) return;

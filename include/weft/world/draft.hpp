@@ -18,6 +18,12 @@ void admit_load(WorldHead& world, std::string_view call);
 /// Lets a draft that is made after it have links of the relation.
 void admit_links(WorldHead& world, const RelationInfo& relation);
 
+/// Fails where `spawn` would, and makes the world know the built-in types.
+void admit_scene(WorldHead& world);
+
+/// `World::merge`, in the order of the source's slots instead of its tables.
+EntityMap merge_by_slot(WorldHead& world, const State& source);
+
 /// A state in the making, which the world does not see. Call the members in the order of their
 /// declaration; any that finds its arguments unsound fails. The time of each follows what it
 /// changes. The types must be ones that the world knows.
