@@ -1,5 +1,6 @@
 find_package(benchmark CONFIG QUIET)
 find_package(EnTT 3.16 CONFIG QUIET HINTS ${PROJECT_SOURCE_DIR}/.deps/entt)
+find_library(WEFT_XXHASH_LIBRARY xxhash)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   weft_leave_out("the benchmarks" "Linux's /proc")
   return()
@@ -8,6 +9,9 @@ elseif(NOT benchmark_FOUND)
   return()
 elseif(NOT EnTT_FOUND)
   weft_leave_out("the benchmarks" "EnTT 3.16")
+  return()
+elseif(NOT TARGET weft::persist OR NOT WEFT_XXHASH_LIBRARY)
+  weft_leave_out("the benchmarks" "weft::persist and the xxHash library")
   return()
 endif()
 
@@ -25,10 +29,13 @@ add_library(weft_bench_sides STATIC workload.cpp ${side_sources} ${flock_source}
 target_include_directories(weft_bench_sides PRIVATE ${swarm_directory})
 # As weft-swarm builds it.
 set_source_files_properties(${flock_source} PROPERTIES COMPILE_OPTIONS -fno-math-errno)
-target_link_libraries(weft_bench_sides PUBLIC weft_bench_options PRIVATE weft::core EnTT::EnTT)
+target_link_libraries(weft_bench_sides
+  PUBLIC weft_bench_options PRIVATE weft::persist EnTT::EnTT ${WEFT_XXHASH_LIBRARY})
 
 add_executable(weft-bench-memory external/memory_probe.cpp)
 target_link_libraries(weft-bench-memory PRIVATE weft_bench_sides)
+add_executable(weft-bench-json external/json_probe.cpp)
+target_link_libraries(weft-bench-json PRIVATE weft_bench_options weft::persist)
 
 add_executable(weft-bench-weft-program programs/weft_program.cpp)
 target_link_libraries(weft-bench-weft-program PRIVATE weft::core weft_warnings)
@@ -41,16 +48,17 @@ file(GENERATE OUTPUT ${generated_directory}/build_paths.hpp
   INPUT ${CMAKE_CURRENT_BINARY_DIR}/build_paths.hpp.in)
 
 add_executable(weft-bench
-  main.cpp rows.cpp transaction_rows.cpp tree_rows.cpp
+  main.cpp rows.cpp save_rows.cpp transaction_rows.cpp tree_rows.cpp
   harness/report.cpp harness/runner.cpp
   external/compile.cpp external/memory.cpp external/process.cpp)
 target_include_directories(weft-bench PRIVATE ${generated_directory})
 target_link_libraries(weft-bench PRIVATE weft_bench_sides benchmark::benchmark)
 set_target_properties(weft-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(weft-bench weft-bench-memory weft-bench-weft-program weft-bench-entt-program)
+add_dependencies(weft-bench
+  weft-bench-json weft-bench-memory weft-bench-weft-program weft-bench-entt-program)
 
 # Only that the sides agree: timings on a shared machine prove nothing.
 add_test(NAME bench.checksums
   COMMAND weft-bench --quick
-    --filter "move/16k|tables|frame/(64|1m-lanes)|tree/(changing|inst)|effects|empty|tx/(move$|set-random|read)")
+    --filter "move/16k|tables|frame/(64|1m-lanes)|tree/(changing|inst)|save/|effects|empty|tx/(move$|set-random|read)")
 set_tests_properties(bench.checksums PROPERTIES LABELS bench)

@@ -8,6 +8,7 @@
 
 #include "external/external.hpp"
 #include "row_parts.hpp"
+#include "save_rows.hpp"
 #include "sides/arrays_side.hpp"
 #include "sides/entt_side.hpp"
 #include "sides/memory_warmth.hpp"
@@ -240,6 +241,7 @@ std::vector<Row> all_rows() {
   add_entity_rows(rows);
   add_tree_rows(rows);
   add_snapshot_rows(rows);
+  add_save_rows(rows);
   add_transaction_rows(rows);
   add_system_rows(rows);
   add_external_rows(rows);

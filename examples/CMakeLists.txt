@@ -10,6 +10,10 @@ elseif(NOT SQLite3_FOUND)
   weft_leave_out("the database example" "SQLite3")
   list(FILTER sources EXCLUDE REGEX "/database\\.cpp$")
 endif()
+if(NOT TARGET weft::persist)
+  weft_leave_out("the examples of saves and scenes" "weft::persist")
+  list(FILTER sources EXCLUDE REGEX "/(saves|scenes)\\.cpp$")
+endif()
 
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
@@ -26,6 +30,11 @@ foreach(source IN LISTS sources)
     set_tests_properties(examples.${name} PROPERTIES LABELS examples TIMEOUT 120)
   endif()
 endforeach()
+
+if(TARGET weft::persist)
+  target_link_libraries(weft_example_saves PRIVATE weft::persist)
+  target_link_libraries(weft_example_scenes PRIVATE weft::persist)
+endif()
 
 # Each module is a library of its own, which sees nothing but Weft.
 foreach(name IN ITEMS console garden weather)

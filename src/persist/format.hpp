@@ -4,10 +4,17 @@
 #include <algorithm>
 #include <cstdint>
 #include <span>
+#include <type_traits>
 
 #include "weft/storage/state.hpp"
 
 namespace weft::detail {
+
+// Files hold these as they are, so a change to them is a change of format.
+static_assert(static_cast<int>(Type::Kind::boolean) == 1 &&
+              static_cast<int>(Type::Kind::array) == 8 &&
+              static_cast<int>(Type::Kind::structure) == 11);
+static_assert(std::extent_v<decltype(SystemRecord::last_calls)> == 5);
 
 /// What a file has for a type.
 enum SavedRole : std::uint8_t {

@@ -22,15 +22,9 @@ testing::AssertionResult are_alike(const World& a, const World& b) {
   return testing::AssertionSuccess();
 }
 
-/// `WEFT_SEEDS` plays more games.
-std::uint64_t seed_count() {
-  const char* wanted = std::getenv("WEFT_SEEDS");
-  return wanted != nullptr ? std::stoul(wanted) : 4;
-}
-
 /// Plays on two worlds, and now and then renews the second from the first.
 void expect_same_future(const std::function<void(const World&, World&)>& renew) {
-  for (std::uint64_t seed = 1; seed <= seed_count(); ++seed) {
+  for (std::uint64_t seed = 1; seed <= seed_count(4); ++seed) {
     World original({.seed = seed});
     World copy = knowing_world({.seed = seed});
     Random random(seed);
@@ -87,7 +81,7 @@ TEST(Future, IsTheSameAfterADeltaFromAnyEarlierOrLaterOrUnrelatedWorld) {
 }
 
 TEST(Future, AReplicaFollowsByDeltasAlone) {
-  for (std::uint64_t seed = 1; seed <= seed_count(); ++seed) {
+  for (std::uint64_t seed = 1; seed <= seed_count(4); ++seed) {
     World original({.seed = seed});
     if (seed % 2 == 0) {
       original.spawn_many(4090, [](std::size_t i) {

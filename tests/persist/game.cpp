@@ -1,5 +1,6 @@
 #include "persist/game.hpp"
 
+#include <cstdlib>
 #include <tuple>
 
 namespace weft::test::game {
@@ -91,6 +92,11 @@ void change_the_rest(World& world, std::uint64_t kind, std::uint16_t small) {
 }
 
 }  // namespace
+
+std::uint64_t seed_count(std::uint64_t usual) {
+  const char* wanted = std::getenv("WEFT_SEEDS");
+  return wanted != nullptr ? std::stoul(wanted) : usual;
+}
 
 void play(World& world, std::uint64_t number) {
   Random random(number);

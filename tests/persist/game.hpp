@@ -173,6 +173,9 @@ inline World knowing_world(const WorldOptions& options = {}) {
   return world;
 }
 
+/// How many games a test plays: `usual`, unless the variable `WEFT_SEEDS` gives a number.
+std::uint64_t seed_count(std::uint64_t usual);
+
 /// One change or one tick, which the number chooses.
 void play(World& world, std::uint64_t number);
 

@@ -2,10 +2,12 @@
 // goes on, and fails if the snapshot holds a value of an unreflected type.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "weft/persist/options.hpp"
@@ -36,5 +38,11 @@ LoadReport load_bytes(World& world, std::span<const std::byte> bytes,
 /// Acts like a load of `b`. It refuses a world whose tick, tables or replaced values are not those
 /// of `a`, but does not read what the delta leaves alone.
 void apply(World& world, std::span<const std::byte> delta, const LoadOptions& options = {});
+
+/// So that an unqualified call with a vector does not choose `std::apply`.
+template <std::convertible_to<std::span<const std::byte>> Bytes>
+void apply(World& world, Bytes&& delta) {
+  weft::apply(world, std::span<const std::byte>(std::forward<Bytes>(delta)), {});
+}
 
 }  // namespace weft

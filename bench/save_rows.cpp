@@ -1,13 +1,16 @@
-#include "json_rows.hpp"
+#include "save_rows.hpp"
 
 #include <cstddef>
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "build_paths.hpp"
 #include "external/process.hpp"
 #include "row_parts.hpp"
+#include "sides/entt_side.hpp"
+#include "sides/saves.hpp"
 
 namespace bench {
 namespace {
@@ -39,8 +42,6 @@ TrialPointer json_trial(const std::string& operation, std::size_t entities, bool
   return std::make_unique<JsonTrial>(operation, entities, timed);
 }
 
-}  // namespace
-
 // Linear means that an entity costs about the same among ten times as many.
 void add_json_rows(std::vector<Row>& rows) {
   constexpr const char* at_100k = "100,000";
@@ -55,6 +56,36 @@ void add_json_rows(std::vector<Row>& rows) {
                       .targets = {Target::cost(1.5, at_100k)}});
     }
   }
+}
+
+}  // namespace
+
+void add_save_rows(std::vector<Row>& rows) {
+  constexpr const char* copy = "memcpy";
+  const auto add = [&](const char* name, std::vector<Side> sides, std::vector<Target> targets) {
+    rows.push_back({.name = name,
+                    .unit = nanoseconds_each(million),
+                    .method = Method::staged,
+                    .steps = 4,
+                    .sides = std::move(sides),
+                    .targets = std::move(targets)});
+  };
+  add("save/to_bytes",
+      {side(weft_library, "to_bytes", weft_side::save, million),
+       side(entt_library, "snapshot", entt_side::snapshot, million),
+       side(copy, "into a used buffer", bytes_side::save, million)},
+      {Target::cost(3, copy), Target::speedup(3, entt_library)});
+  add("save/load_bytes",
+      {side(weft_library, "load_bytes", weft_side::load, million),
+       side(entt_library, "snapshot_loader", entt_side::restore, million),
+       side(copy, "into used vectors", bytes_side::load, million)},
+      {Target::cost(3, copy), Target::speedup(3, entt_library)});
+  constexpr const char* xxhash = "xxHash";
+  add("save/hash",
+      {side(weft_library, "hash", weft_side::hash, million),
+       side(xxhash, "XXH3", bytes_side::hash, million)},
+      {Target::cost(3, xxhash)});
+  add_json_rows(rows);
 }
 
 }  // namespace bench

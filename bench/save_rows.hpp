@@ -6,7 +6,7 @@
 
 namespace bench {
 
-/// The rows whose names start with `json/`.
-void add_json_rows(std::vector<Row>& rows);
+/// The rows whose names start with `save/` or `json/`.
+void add_save_rows(std::vector<Row>& rows);
 
 }  // namespace bench
