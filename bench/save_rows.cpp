@@ -47,13 +47,14 @@ void add_json_rows(std::vector<Row>& rows) {
   constexpr const char* at_100k = "100,000";
   for (const std::string operation : {"to_json", "load_json", "to_scene", "spawn_scene"}) {
     for (const bool timed : {true, false}) {
-      rows.push_back({.name = std::string("json/").append(operation) + (timed ? "" : "/memory"),
-                      .unit = timed ? Unit{"ns/entity", 1e9} : Unit{"bytes/entity", 1},
-                      .method = Method::gauged,
-                      .repetitions = timed ? 3 : 1,
-                      .sides = {side(weft_library, "1M", json_trial, operation, million, timed),
-                                side(at_100k, weft_library, json_trial, operation, million / 10, timed)},
-                      .targets = {Target::cost(1.5, at_100k)}});
+      rows.push_back(
+          {.name = std::string("json/").append(operation) + (timed ? "" : "/memory"),
+           .unit = timed ? Unit{"ns/entity", 1e9} : Unit{"bytes/entity", 1},
+           .method = Method::gauged,
+           .repetitions = timed ? 3 : 1,
+           .sides = {side(weft_library, "1M", json_trial, operation, million, timed),
+                     side(at_100k, weft_library, json_trial, operation, million / 10, timed)},
+           .targets = {Target::cost(1.5, at_100k)}});
     }
   }
 }

@@ -215,9 +215,10 @@ Image read_json_image(std::string_view text, const LoadOptions& options, const S
   const JsonValue root = document.root();
   const std::optional<JsonValue> format = root.find("weft");
   if (!format) {
-    root.fail(ErrorKind::corrupt, root.find("entities")
-                                      ? "this is a scene, not a saved world: it has no \"weft\" key"
-                                      : "this is not a saved world: it has no \"weft\" key");
+    root.fail(ErrorKind::corrupt,
+              root.find("entities") ? "this is a scene, not a saved world: it has no \"weft\" key; "
+                                      "spawn_scene reads scenes"
+                                    : "this is not a saved world: it has no \"weft\" key");
   }
   if (read_count(*format) == 0) format->fail_expected("the number of a format");
   if (read_count(*format) > json_format) {

@@ -140,8 +140,9 @@ class SceneReader {
         walk[child->place] = &start;
       }
       if (child == nullptr || walk[child->place] != &start) continue;
-      child->where.fail(ErrorKind::misuse, joined("the parent ", in_quotes(read_text(child->where)),
-                                                  " makes a cycle: this would be its own ancestor"));
+      child->where.fail(ErrorKind::misuse,
+                        joined("the parent ", in_quotes(read_text(child->where)),
+                               " makes a cycle: this would be its own ancestor"));
     }
   }
 
@@ -198,6 +199,7 @@ std::vector<Entity> spawn_scene(World& world, std::string_view text) {
   }
   const detail::JsonDocument document(text);
   World scene = detail::new_relative(*head.state.family);
+  detail::head_of(scene).state.max_entities = head.state.max_entities;
   detail::forgo_declared_hooks(detail::head_of(scene));
   detail::SceneReader(head.state, scene).read(document.root());
 

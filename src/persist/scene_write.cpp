@@ -66,7 +66,8 @@ class SceneWriter {
         if (const std::uint32_t place = place_of(child); place != none) places.push_back(place);
       }
       if (std::ranges::is_sorted(places)) continue;
-      for (std::uint32_t rank = 0; rank < places.size(); ++rank) members_[places[rank]].order = rank;
+      for (std::uint32_t rank = 0; rank < places.size(); ++rank)
+        members_[places[rank]].order = rank;
     }
   }
 
@@ -180,7 +181,7 @@ class SceneWriter {
   const Snapshot& snapshot_;
   std::span<const Entity> entities_;
   std::vector<Member> members_;
-  std::unordered_map<std::uint32_t, std::uint32_t> places_;  ///< By slot.
+  std::unordered_map<std::uint32_t, std::uint32_t> places_;    ///< By slot.
   std::unordered_map<std::string_view, std::uint32_t> names_;  ///< How many have each.
   std::vector<SceneLink> links_;
 };

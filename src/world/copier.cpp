@@ -67,20 +67,23 @@ WEFT_INLINE void Copier::copy_plain(WorldCore& world, const Item& item, Entity c
   State& state = world.state;
   world.tables.prepare_append(to);
   const std::uint32_t index = state.free_slot != none ? state.free_slot : state.slot_count;
-  if (index != copy.index() || index >= world.slot_limit || !state.slots.is_mine(index >> row_bits)) {
+  if (index != copy.index() || index >= world.slot_limit ||
+      !state.slots.is_mine(index >> row_bits)) {
     prepare_issue(state);
     world.slot_limit = slot_capacity(state);
   }
   const std::size_t row = to.record->tail_rows;
   const OpenColumn* columns = to.columns;
   const Location from = slot_at(*source_, item.original.index()).location;
-  for (const Ingredient& ingredient : std::span(ingredients_.data() + recipe.first_ingredient, recipe.stored)) {
+  for (const Ingredient& ingredient :
+       std::span(ingredients_.data() + recipe.first_ingredient, recipe.stored)) {
     const OpenColumn& column = columns[ingredient.column];
     with_size(column.size, [&](auto size) {
       std::byte* value = column.tail + row * size;
       std::memcpy(value,
-                  ingredient.from == nullptr ? overrides[ingredient.given]
-                                             : ingredient.from->values.at(chunk_of(from)) + row_of(from) * size,
+                  ingredient.from == nullptr
+                      ? overrides[ingredient.given]
+                      : ingredient.from->values.at(chunk_of(from)) + row_of(from) * size,
                   size);
       if (ingredient.fields != nullptr) remap(*column.store->type, *ingredient.fields, value);
     });
@@ -152,7 +155,8 @@ void Copier::copy_nodes(State& state) {
   for (std::size_t i = 0; i < items.size(); ++i) {
     const Node node = items[i].node;
     if ((node.parent | node.first_child) == 0) continue;
-    Nodes::at(nodes, ids[i + 1]) = {ids[node.parent], ids[node.first_child],
+    Nodes::at(nodes, ids[i + 1]) = {ids[node.parent],
+                                    ids[node.first_child],
                                     {ids[node.siblings.next], ids[node.siblings.previous]}};
   }
   state.ties += parented_;

@@ -41,16 +41,16 @@ class Copier final : public Attachment {
   };
   /// One for each type of a recipe's bundle, in which tags come last.
   struct Ingredient {
-    const Store* from;    ///< Null for a tag, or an override.
-    std::uint32_t given;  ///< Which override it is, or `none`.
+    const Store* from;     ///< Null for a tag, or an override.
+    std::uint32_t given;   ///< Which override it is, or `none`.
     std::uint32_t column;  ///< In the destination.
-    Fields* fields;       ///< Null if there is nothing to remap.
+    Fields* fields;        ///< Null if there is nothing to remap.
   };
   struct Recipe {
     Edge* edge;
     std::uint32_t first_ingredient;
     std::uint32_t stored;  ///< How many are not tags.
-    std::size_t room;  ///< To stage all its values.
+    std::size_t room;      ///< To stage all its values.
   };
   struct Item {
     Entity original;

@@ -72,7 +72,8 @@ std::uint32_t Copier::recipe_for(WorldCore& world, Entity original, Copy kind,
     }
     const auto place = static_cast<std::ptrdiff_t>(type.tag ? types_.size() : stored++);
     types_.insert(types_.begin() + place, &own.info);
-    ingredients_.insert(ingredients_.begin() + static_cast<std::ptrdiff_t>(first) + place, {from, given, none, nullptr});
+    ingredients_.insert(ingredients_.begin() + static_cast<std::ptrdiff_t>(first) + place,
+                        {from, given, none, nullptr});
   };
   const auto take_own = [&](const Store& store) {
     const TypeInfo& type = store.type->info;
@@ -123,9 +124,7 @@ void Copier::plan_links(WorldCore& world, const Store& outgoing) {
   if (planned.empty()) return;
   std::ranges::sort(planned, {},
                     [&](const PlannedLink& link) { return from.record(link.id).serial; });
-  const Relation to = open_relation(world, {&from.data().info,
-                                            {&outgoing.type->info, &from.annex().incoming->info},
-                                            from.annex().destroys_sources});
+  const Relation to = open_relation(world, outgoing);
   for (PlannedLink& link : planned) link = {from, to, link.id, fields_of(to.data())};
 }
 

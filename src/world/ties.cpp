@@ -4,6 +4,24 @@
 #include "storage/hierarchy.hpp"
 
 namespace weft::detail {
+namespace {
+
+/// Only `lasting` is remembered.
+Relation open_as(WorldCore& world, const RelationInfo& info, const RelationInfo* lasting) {
+  Store& outgoing = world.store_for(*info.heads[source_end]);
+  if (outgoing.annex.size == 0) {
+    const TypeRecord& data = *world.store_for(*info.data).type;
+    data.relation = lasting;
+    const Store& incoming = world.store_for(*info.heads[target_end]);
+    Annex& annex = own_annex(world.family(), outgoing);
+    annex.data = &data;
+    annex.incoming = incoming.type;
+    annex.destroys_sources = info.destroys_sources;
+  }
+  return {world.state, outgoing};
+}
+
+}  // namespace
 
 bool set_parent(WorldHead& head, Entity child, Entity parent) {
   if (find_slot(head.state, child) == nullptr) return false;
@@ -30,17 +48,16 @@ bool set_parent(WorldHead& head, Entity child, Entity parent) {
 }
 
 Relation open_relation(WorldCore& world, const RelationInfo& info) {
-  Store& outgoing = world.store_for(*info.heads[source_end]);
-  if (outgoing.annex.size == 0) {
-    const TypeRecord& data = *world.store_for(*info.data).type;
-    data.relation = &info;
-    const Store& incoming = world.store_for(*info.heads[target_end]);
-    Annex& annex = own_annex(world.family(), outgoing);
-    annex.data = &data;
-    annex.incoming = incoming.type;
-    annex.destroys_sources = info.destroys_sources;
-  }
-  return {world.state, outgoing};
+  return open_as(world, info, &info);
+}
+
+// By the source's own descriptors, which outlive a plugin's.
+Relation open_relation(WorldCore& world, const Store& outgoing) {
+  const Annex& annex = *annex_of(&outgoing);
+  return open_as(
+      world,
+      {&annex.data->info, {&outgoing.type->info, &annex.incoming->info}, annex.destroys_sources},
+      annex.data->relation);
 }
 
 bool link(WorldHead& head, Entity source, Entity target, const RelationInfo& relation,

@@ -55,10 +55,10 @@ TEST_F(Files, ASaveReplacesTheOldFileAndKeepsItsPermissionsAndLinks) {
 TEST_F(Files, TheOldFileIsWholeAtEveryMomentOfASave) {
   int moments = 0;
   save(large.snapshot(), path, {.progress = [&](std::uint64_t done, std::uint64_t total) {
-                                  EXPECT_LE(done, total);
-                                  EXPECT_EQ(hash_at(path), hash(small.snapshot()));
-                                  ++moments;
-                                }});
+         EXPECT_LE(done, total);
+         EXPECT_EQ(hash_at(path), hash(small.snapshot()));
+         ++moments;
+       }});
   EXPECT_EQ(moments, 4);
 }
 

@@ -10,9 +10,9 @@
 namespace weft::test::game {
 namespace {
 
-constexpr std::uint64_t saved_hash = 0x0;
-constexpr std::uint64_t hash_after_delta = 0x1;
-constexpr std::uint64_t hash_after_replay = 0x2;
+constexpr std::uint64_t saved_hash = 0x0c542cb43b125b5d;
+constexpr std::uint64_t hash_after_delta = 0xf474f45aa0930dd2;
+constexpr std::uint64_t hash_after_replay = 0xc13187ccacdd4a7a;
 
 class Fixture : public testing::TestWithParam<std::uint32_t> {
  protected:

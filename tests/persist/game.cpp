@@ -38,7 +38,8 @@ void change_components(World& world, Entity entity, Entity other, std::uint64_t 
                        std::uint16_t small) {
   switch (kind) {
     case 0:
-      world.add(entity, Diary{{"día", std::string(small * std::size_t{5}, 'x')}, other, Mood::angry});
+      world.add(entity,
+                Diary{{"día", std::string(small * std::size_t{5}, 'x')}, other, Mood::angry});
       break;
     case 1:
       world.add(entity, Burning{small}, Frozen{});
@@ -76,7 +77,7 @@ void change_ties(World& world, Entity entity, Entity other, std::uint64_t kind,
   }
 }
 
-void change_the_rest(World& world, std::uint64_t kind, std::uint16_t small) {
+void change_the_rest(World& world, Entity entity, std::uint64_t kind, std::uint16_t small) {
   const Rules rules;
   if (kind < 3) world.emit(Key{small});
   if (kind == 3) world.set_resource(Weather{small / 8.0});
@@ -86,6 +87,7 @@ void change_the_rest(World& world, std::uint64_t kind, std::uint16_t small) {
   if (kind == 7) {
     const Snapshot before = world.snapshot();
     world.destroy(world.spawn(Frozen{}));
+    world.destroy(entity);
     world.spawn(Weather{});
     world.restore(before, Ids::fresh);
   }
@@ -109,7 +111,7 @@ void play(World& world, std::uint64_t number) {
   const Entity other = all[random.below(all.size())];
   if (action < 14) return change_components(world, entity, other, kind, small);
   if (action < 20) return change_ties(world, entity, other, kind, small);
-  if (action < 24) return change_the_rest(world, kind, small);
+  if (action < 24) return change_the_rest(world, entity, kind, small);
   if (action < 28) return Rules().run(world);
   if (action < 31) {
     world.destroy(entity);
@@ -130,7 +132,8 @@ std::string observe(const Snapshot& world) {
   std::string text = "tick ";
   const auto add = [&](std::uint64_t number) { text.append(std::to_string(number)).append(" "); };
   add(world.tick_count());
-  world.each([&](Entity entity, const Prefab*, const Disabled*) { text += world.describe(entity); });
+  world.each(
+      [&](Entity entity, const Prefab*, const Disabled*) { text += world.describe(entity); });
   world.each([&](Entity entity, const Burning&) { add(entity.bits()); });
   world.each([&](Entity entity, With<Marked>) { add(entity.bits()); });
   world.each([&](Entity entity, Targets<Owes>) { add(entity.bits()); });

@@ -65,8 +65,8 @@ struct Cargo {
   Ref<Position> home;
   Branch tree;
 };
-WEFT_REFLECT(Cargo, sealed, letter, debt, serial, weights, gears, flags, labels, route, scale, spare,
-             maybes, owners, home, tree);
+WEFT_REFLECT(Cargo, sealed, letter, debt, serial, weights, gears, flags, labels, route, scale,
+             spare, maybes, owners, home, tree);
 
 /// With a value in every field that JSON could get wrong.
 inline Cargo awkward_cargo(Entity other) {
