@@ -45,7 +45,7 @@ TrialPointer json_trial(const std::string& operation, std::size_t entities, bool
 // Linear means that an entity costs about the same among ten times as many.
 void add_json_rows(std::vector<Row>& rows) {
   constexpr const char* at_100k = "100,000";
-  for (const std::string operation : {"to_json", "load_json", "to_scene", "spawn_scene"}) {
+  for (const char* operation : {"to_json", "load_json", "to_scene", "spawn_scene"}) {
     for (const bool timed : {true, false}) {
       rows.push_back(
           {.name = std::string("json/").append(operation) + (timed ? "" : "/memory"),

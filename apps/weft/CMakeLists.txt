@@ -7,7 +7,8 @@ target_link_libraries(weft_command PRIVATE weft::persist weft_warnings CLI11::CL
 set_target_properties(weft_command PROPERTIES
   OUTPUT_NAME weft
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
-  UNITY_BUILD ${WEFT_UNITY_BUILD})
+  UNITY_BUILD ${WEFT_UNITY_BUILD}
+  UNITY_BUILD_BATCH_SIZE 0)
 if(WEFT_INSTALL)
   install(TARGETS weft_command RUNTIME)
 endif()

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "files.hpp"
+#include "persist/files.hpp"
 #include "persist/json_image.hpp"
 #include "persist/json_source.hpp"
 #include "persist/json_suggestion.hpp"
@@ -25,22 +26,39 @@ void write_json(const Image& image, const Options& options) {
     return;
   }
   Progress progress("writing " + options.output, options.progress);
-  JsonWriter json = options.output == "-" ? JsonWriter(print) : JsonWriter();
+  std::optional<weft::detail::ReplacementFile> file;
+  if (options.output != "-") file.emplace(options.output);
+  JsonWriter json([&](std::string_view text) {
+    file ? file->write(std::as_bytes(std::span(text))) : print(text);
+  });
   write_json_image(json, image, progress.callback());
-  const std::string text = json.finish();
-  if (options.output != "-") {
-    weft::detail::replace_file(options.output, std::as_bytes(std::span(text)));
+  json.finish();
+  if (file) file->commit();
+}
+
+/// Of a replay, only the world at its start is written.
+Image open_to_write(const Options& options) {
+  OpenFile file = open_file(options.files[0], options);
+  std::error_code ignored;
+  if (file.binary && file.binary->kind == FileSummary::Kind::replay &&
+      std::filesystem::equivalent(options.files[0], options.output, ignored)) {
+    throw Failure(
+        Status::usage,
+        options.output + " is a replay, and would lose its inputs; write to another file");
   }
+  return world_of(std::move(file), options.files[0]);
 }
 
 std::vector<std::uint32_t> places_of(const std::vector<std::string>& wanted, const Image& image) {
+  constexpr std::string_view built_in[] = {"weft::Disabled", "weft::Name", "weft::Prefab",
+                                           "weft::Uuid"};
   std::vector<std::string_view> names;
   names.reserve(image.types.size());
   for (const weft::detail::SavedType& type : image.types) names.push_back(type.name);
   std::vector<std::uint32_t> places;
   for (const std::string& name : wanted) {
     const auto found = std::ranges::find(names, name);
-    if (found == names.end()) {
+    if (found == names.end() && std::ranges::count(built_in, name) == 0) {
       throw Failure(Status::usage, "the save has no type " + weft::detail::in_quotes(name) +
                                        weft::detail::suggest(name, names));
     }
@@ -52,7 +70,7 @@ std::vector<std::uint32_t> places_of(const std::vector<std::string>& wanted, con
 }  // namespace
 
 Status dump(const Options& options) {
-  write_json(open_world(options.files[0], options), options);
+  write_json(open_to_write(options), options);
   return Status::success;
 }
 
@@ -61,7 +79,7 @@ Status convert(const Options& options) {
   if (options.output == "-" && output_is_terminal()) {
     throw Failure(Status::usage, "a terminal cannot show a binary save; add --to json");
   }
-  const Image image = open_world(options.files[0], options);
+  const Image image = open_to_write(options);
   Progress progress("writing " + options.output, options.progress);
   const std::vector<std::byte> bytes =
       write_image(image, {.compression = options.compression, .progress = progress.callback()});

@@ -71,13 +71,16 @@ OpenFile open_file(const std::string& path, const Options& options) {
 }
 
 Image open_world(const std::string& path, const Options& options) {
-  OpenFile file = open_file(path, options);
+  return world_of(open_file(path, options), path);
+}
+
+Image world_of(OpenFile file, const std::string& path) {
   if (!file.image) throw Failure(Status::invalid, path + ": this is a delta, not a whole world");
   return std::move(*file.image);
 }
 
 void print(std::string_view text) {
-  if (std::cout.write(text.data(), std::ssize(text))) return;
+  if (std::cout << text) return;
   throw Failure(Status::file, std::string("cannot write the output: ") + std::strerror(errno));
 }
 

@@ -32,6 +32,7 @@ struct OpenFile {
 /// Reads and checks all of a file of any kind. A `Failure` starts with its path.
 OpenFile open_file(const std::string& path, const Options& options);
 Image open_world(const std::string& path, const Options& options);
+Image world_of(OpenFile file, const std::string& path);
 
 /// To standard output. It throws as soon as that fails.
 void print(std::string_view text);

@@ -68,7 +68,7 @@ bool fits(const Type& integer, Integer value) noexcept {
 }
 
 [[noreturn]] void fail_range(std::string_view value, std::string_view type) {
-  fail(ErrorKind::limit, value, " does not fit in a ", type);
+  fail(ErrorKind::limit, value, " does not fit in the type ", type);
 }
 
 /// Lists the names, so that a misspelling is easy to see.

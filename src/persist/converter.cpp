@@ -41,33 +41,36 @@ bool store_floating(double number, std::size_t size, void* value) noexcept {
   return true;
 }
 
-/// For each saved member, the one with its name, or else the one that it has been renamed to.
+/// For each saved member, the one with the name that it has come to have. A renaming is of a later
+/// release than the save if that has the old name and none of those that followed it.
 template <class Saved, class Member>
 std::vector<std::uint32_t> match_members(const std::vector<Saved>& saved,
                                          std::span<const Member> members, const Type& type) {
-  std::vector<std::uint32_t> matches;
-  for (const Saved& old : saved) {
-    auto found = std::ranges::find(members, old.name, &Member::name);
-    for (const Renamed& renamed : type.renamed) {
-      if (found != members.end() || renamed.from != old.name) continue;
-      found = std::ranges::find(members, renamed.to, &Member::name);
-      if (found == members.end()) {
-        refuse(ErrorKind::misuse, "Traits<", type.name, ">::renamed names ", renamed.to,
-               ", which WEFT_REFLECT does not list");
-      }
-      if (std::ranges::count(saved, renamed.to, &Saved::name) != 0) found = members.end();
+  std::vector<std::string_view> names;
+  names.reserve(saved.size());
+  for (const Saved& old : saved) names.emplace_back(old.name);
+  for (const Renamed& renamed : type.renamed) {
+    if (std::ranges::count(members, renamed.to, &Member::name) == 0 &&
+        std::ranges::count(type.renamed, renamed.to, &Renamed::from) == 0) {
+      refuse(ErrorKind::misuse, "Traits<", type.name, ">::renamed names ", renamed.to,
+             ", which WEFT_REFLECT does not list");
     }
+    std::string_view successor = renamed.to;
+    bool is_past = std::ranges::count(names, successor) != 0;
+    for (const Renamed& later : std::span(&renamed + 1, std::to_address(type.renamed.end()))) {
+      if (later.from != successor) continue;
+      successor = later.to;
+      is_past = is_past || std::ranges::count(names, successor) != 0;
+    }
+    if (!is_past) std::ranges::replace(names, renamed.from, renamed.to);
+  }
+  std::vector<std::uint32_t> matches;
+  for (const std::string_view name : names) {
+    const auto found = std::ranges::find(members, name, &Member::name);
     matches.push_back(found == members.end() ? none
                                              : static_cast<std::uint32_t>(found - members.begin()));
   }
   return matches;
-}
-
-template <class Place, class... Parts>
-void fail_unless_lenient(const Place& place, const Parts&... parts) {
-  if (place.lenient) return;
-  refuse(ErrorKind::misuse, "cannot load ", place.type, place.field.empty() ? "" : ".", place.field,
-         ": ", parts..., "; give Traits<", place.type, "> a higher version and a migrate function");
 }
 
 }  // namespace
@@ -99,14 +102,23 @@ bool is_unchanged(std::span<const SavedShape> shapes, std::uint32_t index, const
          is_unchanged(shapes, shape.element, type.element());
 }
 
+template <class... Parts>
+void Converter::fail_unless_lenient(const Place& place, const Parts&... parts) {
+  const std::string name = joined(place.type, place.field.empty() ? "" : ".", place.field);
+  if (!place.lenient) {
+    refuse(ErrorKind::misuse, "cannot load ", name, ": ", parts..., "; give Traits<", place.type,
+           "> a higher version and a migrate function");
+  }
+  unknown_.insert(name);
+}
+
 const Converter::Matches& Converter::match(const SavedShape& shape, const Type& type) {
   const auto found = matches_.find({&shape, &type});
   if (found != matches_.end()) return found->second;
   Matches matches = shape.kind == Type::Kind::structure
                         ? match_members(shape.fields, type.fields, type)
                         : match_members(shape.enumerators, type.enumerators, type);
-  const bool migrates = type.migrate != nullptr && shape.version < type.version;
-  for (std::size_t i = 0; i < shape.fields.size() && !migrates; ++i) {
+  for (std::size_t i = 0; i < shape.fields.size(); ++i) {
     if (matches[i] == none) unknown_.insert(std::string(type.name) + '.' + shape.fields[i].name);
   }
   return matches_.emplace(std::pair(&shape, &type), std::move(matches)).first->second;

@@ -19,7 +19,7 @@ namespace weft::detail {
 void construct_default(const Type& type, void* place);
 
 /// Whether the shape is of fixed size, and is what the type would be saved as now.
-bool is_unchanged(std::span<const SavedShape> shapes, std::uint32_t shape, const Type& type);
+bool is_unchanged(std::span<const SavedShape> shapes, std::uint32_t index, const Type& type);
 
 class Converter {
  public:
@@ -38,7 +38,7 @@ class Converter {
   struct Place {
     std::string_view type;
     std::string_view field;
-    /// Within a value that will be migrated, what does not fit keeps its default.
+    /// Within a value that will be migrated, what does not fit keeps its default, and is reported.
     bool lenient;
   };
   /// For each saved field or enumerator, the index of the type's own, or `none`.
@@ -49,6 +49,8 @@ class Converter {
   void convert_elements(const SavedValue& saved, const Type& type, void* value, Place place);
   bool convert_enumerator(const SavedValue& saved, const Type& type, void* value, Place place);
   void convert_number(const SavedValue& saved, const Type& type, void* value, Place place);
+  template <class... Parts>
+  void fail_unless_lenient(const Place& place, const Parts&... parts);
   const Matches& match(const SavedShape& shape, const Type& type);
 
   std::span<const SavedShape> shapes_;

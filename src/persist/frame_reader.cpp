@@ -29,12 +29,13 @@ void require_undamaged(bool holds, const Parts&... parts) {
 
 FileSummary summary_of_save(std::span<const std::byte> file) {
   const std::optional<FileSummary> summary = summarise(file);
-  if (!summary) {
-    refuse(ErrorKind::corrupt, file.empty() ? "the save is empty"
-                                            : "this is no binary save of Weft's, or its start is "
-                                              "damaged");
+  if (summary) return *summary;
+  if (file.empty()) refuse(ErrorKind::corrupt, "the save is empty");
+  if (file[0] == std::byte{'{'}) {
+    refuse(ErrorKind::corrupt,
+           "this is JSON, not a binary save; load_json reads it, and `weft convert` converts it");
   }
-  return *summary;
+  refuse(ErrorKind::corrupt, "this is no binary save of Weft's, or its start is damaged");
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ class SyntaxChecker {
   explicit SyntaxChecker(std::string_view text) : text_(text), read_(text.data()) {}
 
   std::vector<JsonDocument::Extent> run() {
-    nlohmann::json::sax_parse(TellingIterator{text_.data(), &read_},
+    nlohmann::json::sax_parse(TellingIterator{std::to_address(text_.begin()), &read_},
                               TellingIterator{text_.data() + text_.size(), &read_}, this);
     std::ranges::sort(extents_, {}, &JsonDocument::Extent::begin);
     return std::move(extents_);

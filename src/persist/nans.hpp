@@ -24,7 +24,7 @@ class NanFilter {
     std::uint32_t size;
   };
 
-  void find_floats(std::uint32_t shape, std::uint32_t offset);
+  void find_floats(std::uint32_t index, std::uint32_t offset);
 
   std::span<const SavedShape> shapes_;
   std::uint32_t shape_;

@@ -16,10 +16,10 @@ template <class Member>
 const Member* find_by_any_name(std::span<const Member> members, const Type& type,
                                std::string_view name) noexcept {
   auto found = std::ranges::find(members, name, &Member::name);
-  if (found == members.end()) {
-    const auto renamed = std::ranges::find(type.renamed, name, &Renamed::from);
-    if (renamed == type.renamed.end()) return nullptr;
-    found = std::ranges::find(members, renamed->to, &Member::name);
+  for (const Renamed& renamed : type.renamed) {
+    if (found != members.end() || renamed.from != name) continue;
+    name = renamed.to;
+    found = std::ranges::find(members, name, &Member::name);
   }
   return found == members.end() ? nullptr : &*found;
 }

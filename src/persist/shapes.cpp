@@ -36,6 +36,10 @@ void check_shape(std::span<const SavedShape> shapes, const SavedShape& shape) {
   if (kind == enumeration) {
     const Type::Kind held = shapes[shape.element].kind;
     require(is_integer(held) || held == boolean, "the enum ", shape.name, " holds no integer");
+    if (shape.enumerators.size() > max_enumerators) {
+      refuse(ErrorKind::limit, "the enum ", shape.name, " has more than ", max_enumerators,
+             " enumerators");
+    }
   }
   for (const SavedField& field : shape.fields) {
     require(field.shape < shapes.size(), shape.name, ".", field.name, " has no listed shape");

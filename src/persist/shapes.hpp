@@ -16,6 +16,7 @@ namespace weft::detail {
 inline constexpr std::uint32_t max_shapes = 1U << 20;
 inline constexpr std::uint32_t max_types = 1U << 16;
 inline constexpr std::uint32_t max_name_bytes = 1U << 16;
+inline constexpr std::uint32_t max_enumerators = 1024;
 /// Of a value without the contents of its strings and vectors.
 inline constexpr std::uint32_t max_shape_bytes = 1U << 30;
 
@@ -60,7 +61,7 @@ class ShapeList {
 };
 
 /// Checks the value at the start of `bytes`, and gives its size.
-std::size_t check_value(std::span<const SavedShape> shapes, std::uint32_t shape,
+std::size_t check_value(std::span<const SavedShape> shapes, std::uint32_t index,
                         std::span<const std::byte> bytes, std::uint32_t depth = 0);
 
 }  // namespace weft::detail

@@ -94,7 +94,8 @@ void Survey::survey_stamps(Subject& subject) {
     Stamp now;
     if (!stamp_in(b_, *subject.b, slot, now)) return;
     // The slot of an entity that gains a component may have the stamp of one that had it.
-    if (comparable ? stamp_in(a_, *subject.a, slot, old) && old == now
+    if (comparable ? stamp_in(a_, *subject.a, slot, old) && old == now &&
+                         entity_at(a_, slot) == entity_at(b_, slot)
                    : !outline_.is_delta && now == Stamp()) {
       return;
     }

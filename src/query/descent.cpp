@@ -119,14 +119,21 @@ void Descent::order_runs(const State& state) {
   if (!list_rows(state)) sort_by_wave(state);
 }
 
-/// For each visit, that of its parent; `none` if the pass does not visit one.
+/// For each visit, that of its nearest ancestor that the pass visits, or `none`.
 void Descent::find_parents(const State& state, Vector<std::uint32_t>& parents) {
   marks_.clear();
   parents.resize(visits_.size());
   for_each_visit(runs_, visits(), [&](std::uint32_t visit, Location location) {
     const std::uint32_t index = entity_in_row(state, location).index();
     const Node node = Nodes::read(state.nodes, index + 1);
-    parents[visit] = (node.parent == 0 ? 0 : marks_[node.parent - 1]) - 1;
+    line_.clear();
+    std::uint32_t above = node.parent;
+    for (; above != 0 && marks_[above - 1] == 0; above = Nodes::read(state.nodes, above).parent) {
+      line_.push_back(above - 1);
+    }
+    const std::uint32_t mark = above == 0 ? none : marks_[above - 1];
+    for (const std::uint32_t unvisited : line_) marks_.set(unvisited, mark);
+    parents[visit] = mark == none ? none : mark - 1;
     if (node.first_child != 0) marks_.set(index, visit + 1);
   });
 }

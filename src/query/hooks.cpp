@@ -20,6 +20,7 @@ class BoundHook final : public Hook {
               &world.retired},
         function_element_{info.function, world.pool} {
     kind = info.kind == HookKind::construct ? HookKind::match : info.kind;
+    constructs = info.kind == HookKind::construct;
     options = chosen;
     equal = info.equal;
     of_system = info.system != nullptr;

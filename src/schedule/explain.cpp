@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "schedule/plan.hpp"
-#include "weft/schedule/schedule.hpp"
+#include "weft/schedule/supervisor.hpp"
 
 namespace weft::detail {
 namespace {
@@ -56,7 +56,7 @@ std::string notes_on(const Plan& plan, const PlannedSystem& system) {
   for (const Term* effect : system.applies) {
     append_item(notes, "then effects on " + std::string(effect->type->name->text) + " apply", "; ");
   }
-  return notes.empty() ? notes : ": " + notes;
+  return notes;
 }
 
 std::string quoted(std::string_view text) {
@@ -70,13 +70,28 @@ std::string quoted(std::string_view text) {
 
 }  // namespace
 
+PlanOutline outline_plan(const Plan& plan, bool fused) {
+  PlanOutline outline;
+  for (const PlannedSystem& system : plan.systems) {
+    outline.systems.push_back({system.info->type, notes_on(plan, system), {}});
+    for (const Predecessor& other : system.predecessors) {
+      outline.systems.back().after.emplace_back(other.system, other.why);
+    }
+  }
+  for (const Stage& stage : fused ? plan.fused : plan.unfused) {
+    outline.stages.push_back({stage.first, stage.end, stage.sweeps, stage.why});
+  }
+  return outline;
+}
+
 std::string ScheduleBase::explain() const {
   const Plan& plan = *plan_;
   std::string text = "order\n";
   for (std::size_t i = 0; i < plan.systems.size(); ++i) {
     const PlannedSystem& system = plan.systems[i];
     text.append("  ").append(std::to_string(i + 1)).append(". ").append(system.name());
-    text.append(notes_on(plan, system)).append("\n");
+    const std::string notes = notes_on(plan, system);
+    text.append(notes.empty() ? "" : ": ").append(notes).append("\n");
   }
   std::size_t number = 0;
   for (const Stage& stage : fuses() ? plan.fused : plan.unfused) {

@@ -43,6 +43,8 @@ struct PlannedSystem {
   bool needs_absent = false;
   /// The effects that it is the last to send.
   std::vector<const Term*> applies;
+  /// What tells one lambda from another in saves; 0 for any other system.
+  std::uint32_t label = 0;
 };
 
 struct Stage {

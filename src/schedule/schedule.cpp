@@ -1,9 +1,11 @@
 #include "weft/schedule/schedule.hpp"
 
 #include <algorithm>
+#include <map>
 #include <memory>
 
 #include "schedule/runner.hpp"
+#include "weft/schedule/supervisor.hpp"
 #include "world/hooks.hpp"
 #include "world/unmet.hpp"
 
@@ -22,12 +24,60 @@ bool same_system(const SystemInfo& a, const SystemInfo& b) noexcept {
   return same_type(*a.type->name, *b.type->name);
 }
 
+/// Compilers share no name for a lambda, so its label comes from its parameters, and from how many
+/// before it have the same.
+void label_lambdas(Plan& plan) {
+  std::map<std::string, std::uint32_t> earlier;
+  for (PlannedSystem& system : plan.systems) {
+    if (!system.name().starts_with("weft::")) continue;
+    if (!portable_name(system.name()).ends_with("<lambda>")) continue;
+    std::string terms;
+    for_each_term(*system.info, [&](Member /*member*/, const Term& term) {
+      if (term.type == nullptr) return;
+      terms.append(saved_name(*term.type)).append(term.writes() ? "&" : ",");
+    });
+    system.label = 1 + hash_name(terms + std::to_string(earlier[terms]++)) % 999'999'999;
+  }
+}
+
+void switch_entries(World& world, const Plan& plan, std::span<const Entry> entries, Switch change) {
+  WorldCore& core = core_of(head_of(world));
+  for (const Entry& entry : entries) {
+    const PlannedSystem* planned = find_system(plan, *entry.system);
+    if (planned == nullptr) {
+      fail(ErrorKind::absent, "system ", *entry.system->type,
+           " is not in this schedule; add it first");
+    }
+    check_write(core, *entry.system->type, 0, true);
+    if (change == Switch::reset && entry.system->install_hooks != nullptr) {
+      admit_outside_passes(core, "reset of a system with hooks");
+    }
+    const TypeRecord& type = *core.store_for(*entry.system->type).type;
+    if (type.label == 0) type.label = planned->label;
+  }
+  claim_unmet(core, false);
+  ++core.revision;
+  const HookScope scope(core);
+  for (const Entry& entry : entries) {
+    Store& store = core.store_for(*entry.system->type);
+    if (change == Switch::reset) {
+      if (core.hooks != nullptr) core.hooks->run_for_members(store, HookKind::unmatch);
+      store.system = {.disabled = store.system.disabled};
+      if (entry.system->budget != 0) clear(store.row_stamps);
+    } else {
+      store.system.disabled = change == Switch::disable;
+    }
+  }
+  if ((core.gate & ~gate_retired) == 0) scope.settle();
+}
+
 }  // namespace
 
 PlanHandle::PlanHandle(std::span<const Entry> entries) {
   auto plan = std::make_unique<Plan>();
   plan->entries.assign(entries.begin(), entries.end());
   order_systems(*plan);
+  label_lambdas(*plan);
   form_stages(*plan);
   plan_ = plan.release();
 }
@@ -56,7 +106,25 @@ void ScheduleBase::tick(World& world, Executor* executor, bool within) const {
   const RunningSchedule running{this, running_schedules};
   running_schedules = &running;
   const Finally leave([&] { running_schedules = running.outer; });
-  run_tick(core, *plan_, fuses(), {options_, checkpoint_, executor, within});
+  if (core.supervisor && core.supervisor->has_retired()) core.supervisor.reset();
+  if (!core.supervisor || within) {
+    run_tick(core, *plan_, fuses(), {options_, checkpoint_, executor, within});
+    return;
+  }
+  const std::shared_ptr<Supervisor> supervisor = core.supervisor;
+  Supervisor::Run run{world, plan_, fuses(), options_.profiler};
+  supervisor->before_tick(run);
+  const ScheduleOptions options{options_.fuse, options_.wide_vectors, run.profiler};
+  run_tick(core, *plan_, fuses(), {options, checkpoint_, executor, false});
+  supervisor->after_tick(run);
+}
+
+void supervise(World& world, std::shared_ptr<Supervisor> supervisor) {
+  WorldCore& core = admit_between_ticks(head_of(world), "attaching an Inspector");
+  if (core.supervisor && !core.supervisor->has_retired()) {
+    fail(ErrorKind::misuse, "this world has an Inspector already; destroy that one first");
+  }
+  core.supervisor = std::move(supervisor);
 }
 
 void ScheduleBase::check_idle(std::string_view call) const {
@@ -68,32 +136,12 @@ void ScheduleBase::check_idle(std::string_view call) const {
 }
 
 void ScheduleBase::apply(World& world, std::span<const Entry> entries, Switch change) const {
-  WorldCore& core = core_of(head_of(world));
-  for (const Entry& entry : entries) {
-    if (find_system(*plan_, *entry.system) == nullptr) {
-      fail(ErrorKind::absent, "system ", *entry.system->type,
-           " is not in this schedule; add it first");
-    }
-    check_write(core, *entry.system->type, 0, true);
-    if (change == Switch::reset && entry.system->install_hooks != nullptr) {
-      admit_outside_passes(core, "reset of a system with hooks");
-    }
-    core.store_for(*entry.system->type);
-  }
-  claim_unmet(core, false);
-  ++core.revision;
-  const HookScope scope(core);
-  for (const Entry& entry : entries) {
-    Store& store = core.store_for(*entry.system->type);
-    if (change == Switch::reset) {
-      if (core.hooks != nullptr) core.hooks->run_for_members(store, HookKind::unmatch);
-      store.system = {.disabled = store.system.disabled};
-      if (entry.system->budget != 0) clear(store.row_stamps);
-    } else {
-      store.system.disabled = change == Switch::disable;
-    }
-  }
-  if ((core.gate & ~gate_retired) == 0) scope.settle();
+  switch_entries(world, *plan_, entries, change);
+}
+
+void switch_system(World& world, const Plan& plan, std::uint32_t system, bool disabled) {
+  const auto entry = std::ranges::find(plan.entries, plan.systems[system].info, &Entry::system);
+  switch_entries(world, plan, {entry, 1}, disabled ? Switch::disable : Switch::enable);
 }
 
 }  // namespace detail

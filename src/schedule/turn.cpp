@@ -58,6 +58,7 @@ Turn::Turn(WorldCore& world, const PlannedSystem& system, std::uint32_t place)
       chosen_(world.pool),
       place_(place),
       simple_(is_simple(system)) {
+  if (store_.type->label == 0) store_.type->label = system.label;
   if (system.info->install_hooks != nullptr) {
     // In the family's record, so that a fork has the hooks before it has run the schedule.
     store_.type->install_system_hooks = system.info->install_hooks;

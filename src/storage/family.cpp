@@ -206,12 +206,13 @@ const TypeRecord& Family::enrol(const TypeInfo& type) {
 }
 
 const TypeRecord& Family::enrol(const TypeRecord& foreign) {
-  if (foreign.element.pool == &pool) return foreign;
+  if (foreign.element.pool == &pool) return foreign;  // NOLINT(*-const-ref-from-parameter)
   const TypeRecord& record =
       enrol(foreign.info, foreign.first_address, foreign.first_name, foreign.mangled);
   if (const InstallHooks install = foreign.install_system_hooks)
     record.install_system_hooks = install;
   if (const RelationInfo* relation = foreign.relation) record.relation = relation;
+  if (const std::uint32_t label = foreign.label) record.label = label;
   return record;
 }
 

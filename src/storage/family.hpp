@@ -48,6 +48,8 @@ struct TypeRecord {
   mutable std::atomic<InstallHooks> install_system_hooks{nullptr};
   /// Set once the type has been declared, or used as a relation.
   mutable std::atomic<const RelationInfo*> relation{nullptr};
+  /// Set once a schedule has met the type as a system made from a lambda.
+  mutable std::atomic<std::uint32_t> label{0};
 };
 
 /// One set of table components.

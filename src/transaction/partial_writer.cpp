@@ -75,6 +75,7 @@ void PartialWriter::look_at_base() {
     if (piece == nullptr || piece->serial == piece_serials_[id]) continue;
     static_cast<StoreData&>(core_.store_for(*piece->type)) = *piece;
     piece_serials_[id] = piece->serial;
+    if (!piece->type->in_tables()) ++core_.revision;  // Its members may be others.
   }
   version_serial_ = base->serial;
 }

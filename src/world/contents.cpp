@@ -14,6 +14,10 @@ std::span<const TypeRecord* const> types_in(const Table& table) noexcept {
 
 std::uint32_t rows_per_chunk(const Table& table) noexcept { return table.layout->page_rows; }
 
+const std::byte* stored_for(const State& state, const Store& store, Entity entity) noexcept {
+  return find_stored(state, &store, entity);
+}
+
 bool find_stamp(const State& state, const Store& store, std::uint32_t slot, Stamp& stamp) noexcept {
   if (slot >= state.slot_count) return false;
   const Slot& place = slot_at(state, slot);

@@ -96,11 +96,11 @@ void Copier::clear_stage(std::size_t room) {
   staged_ = 0;
 }
 
-void* Copier::stage(const TypeRecord& type, const void* stored) {
+void* Copier::stage(const TypeRecord& type, const void* stored, bool is_component) {
   const Element& element = type.element;
   staged_ += -reinterpret_cast<std::uintptr_t>(stage_.data() + staged_) & (element.alignment - 1);
   void* copy = stage_.data() + std::exchange(staged_, staged_ + element.size);
-  if (type.info.in_lanes()) {
+  if (is_component && type.info.in_lanes()) {
     type.info.lanes.load(copy, stored);
   } else {
     copy_into(element, copy, stored, 1);
@@ -125,7 +125,7 @@ void Copier::copy_staged(WorldCore& world, const Item& item, void* const* overri
     const TypeRecord& type = *part.store->type;
     check_capacity(*part.store, 1);
     values_.push_back(ingredient.from != nullptr
-                          ? stage(type, find_stored(*source_, ingredient.from, item.original))
+                          ? stage(type, find_stored(*source_, ingredient.from, item.original), true)
                       : ingredient.given != none ? overrides[ingredient.given]
                                                  : tag_bytes);
     if (ingredient.fields != nullptr) remap(type, *ingredient.fields, values_.back());
@@ -137,7 +137,7 @@ void Copier::copy_link(WorldCore& world, const PlannedLink& link) {
   const auto [source, target] = link.from.record(link.id).ends;
   const TypeRecord& type = link.to.data();
   clear_stage(type.element.size + type.element.alignment);
-  void* value = type.info.tag ? tag_bytes : stage(type, link.from.value(link.id));
+  void* value = type.info.tag ? tag_bytes : stage(type, link.from.value(link.id), false);
   const Finally destroy_copy([&] { destroy_at(type.element, value, type.info.tag ? 0 : 1); });
   if (link.fields != nullptr) remap(type, *link.fields, value);
   link.to.link(world.state, copies_[find(source) - 1],

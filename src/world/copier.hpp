@@ -82,7 +82,7 @@ class Copier final : public Attachment {
 
   void remap(const TypeRecord& type, Fields& fields, void* value) const;
   void clear_stage(std::size_t room);
-  void* stage(const TypeRecord& type, const void* stored);
+  void* stage(const TypeRecord& type, const void* stored, bool is_component);
   void copy_plain(WorldCore& world, const Item& item, Entity copy, void* const* overrides) const;
   void copy_staged(WorldCore& world, const Item& item, void* const* overrides);
   void copy_link(WorldCore& world, const PlannedLink& link);

@@ -28,6 +28,7 @@ class Attachment {
 
 class Graveyard;
 class Hooks;
+class Supervisor;
 struct WorldCore;
 
 enum class Outcome : std::uint8_t { open, committed, aborted };
@@ -119,6 +120,7 @@ struct WorldCore : WorldHead {
   Graveyard* graveyard = nullptr;  ///< Set during a transaction.
   /// For whoever must learn how the running transaction ends. Null unless someone has asked.
   std::shared_ptr<Outcome> outcome;
+  std::shared_ptr<Supervisor> supervisor;
 
  private:
   Store& make_store(const TypeRecord& type);

@@ -69,7 +69,7 @@ History::Ring& History::ring_for(World& world, bool appending) {
 }
 
 void History::record(World& world) {
-  Ring& frames = ring_for(world, true);
+  Ring& frames = ring_for(world, empty() || world.tick_count() >= last_tick());
   frames.record(world);
   if (data_->outcome && !data_->before) ++data_->appended;
   const detail::Pool& pool = frames.recorded().back().family().pool;
@@ -81,6 +81,14 @@ bool History::can_undo() const noexcept { return ring().position() != 0; }
 bool History::can_redo() const noexcept { return ring().has_gone_back(); }
 bool History::contains(std::uint64_t tick) const noexcept {
   return ring().search(tick) != Ring::no_frame;
+}
+
+std::vector<std::uint64_t> History::ticks() const {
+  std::vector<std::uint64_t> all;
+  for (const Frame& frame : ring().recorded()) {
+    if (all.empty() || all.back() != frame.tick()) all.push_back(frame.tick());
+  }
+  return all;
 }
 
 std::uint64_t History::first_tick() const {

@@ -40,15 +40,13 @@ void History::Ring::check_fresh(std::size_t index) const {
 }
 
 void History::Ring::record(World& world) {
-  check_fresh(position_);
-  if (position_ != 0 && world.tick_count() < frame(position_ - 1).tick()) {
-    fail(ErrorKind::misuse, "the world is at tick ", world.tick_count(),
-         ", before the History's last frame at tick ", frame(position_ - 1).tick(),
-         "; go back through rewind, or clear the History after restore");
+  std::size_t kept = position_;
+  if (kept != 0 && world.tick_count() < frame(kept - 1).tick()) {
+    while (kept != 0 && frame(kept - 1).tick() >= world.tick_count()) --kept;
   }
+  check_fresh(kept);
   frames_.emplace_back(world.snapshot());
-  frames_.erase(frames_.begin() + static_cast<std::ptrdiff_t>(first_ + position_),
-                frames_.end() - 1);
+  frames_.erase(frames_.begin() + static_cast<std::ptrdiff_t>(first_ + kept), frames_.end() - 1);
   position_ = count();
   edited_ = no_frame;
   holds_present_ = false;

@@ -44,7 +44,8 @@ Hooks::Hooks(WorldCore& world)
       universal_(world.pool),
       chosen_(world.pool),
       due_(world.pool),
-      tapes_{Tape(world.pool), Tape(world.pool)} {}
+      commands_(world.pool),
+      constructions_(world.pool) {}
 
 Hooks::~Hooks() {
   for (Hook* hook : ordered_) hook->dispose(*world_.pool);
@@ -108,7 +109,8 @@ void Hooks::remove_declared(const Store& owner, bool of_system) noexcept {
 // A hook may remove itself, so it is disposed of only once none is running.
 void Hooks::leave() noexcept {
   if (--depth_ != 0) return;
-  drop_commands(*recording_);
+  drop_commands(*commands_.recording);
+  drop_commands(*constructions_.recording);
   if (!std::exchange(any_removed_, false)) return;
   for (auto hook = ordered_.end();
        (hook = std::ranges::find(ordered_, true, &Hook::removed)) != ordered_.end();) {
@@ -141,11 +143,12 @@ std::span<Hook* const> Hooks::chosen() noexcept {
 
 void Hooks::run(Hook& hook, Entity entity, const void* old) {
   if (!hook.active(world_.state)) return;
-  if (recording_->empty()) begin_commands(world_, *recording_);
-  const std::uint32_t before = recording_->commands;
-  hook.run(entity, *recording_, old);
-  if (!cascading_) return;
-  cascade_size_ += recording_->commands - before;
+  Tape& tape = *(hook.constructs ? constructions_ : commands_).recording;
+  if (tape.empty()) begin_commands(world_, tape);
+  const std::uint32_t before = tape.commands;
+  hook.run(entity, tape, old);
+  if (!commands_.applying && !constructions_.applying) return;
+  cascade_size_ += tape.commands - before;
   if (cascade_size_ > cascade_limit_) {
     fail(ErrorKind::limit,
          "an endless cascade: the commands of hooks have led hooks to give more than ",
@@ -159,16 +162,24 @@ void Hooks::run_postponed() {
   for (const Due& due : due_) run(*due.hook, due.entity, due.old);
 }
 
-void Hooks::apply_commands_in_waves() {
-  if (cascading_ || recording_->empty()) return;
-  cascading_ = true;
-  const Finally end([&] { cascading_ = false; });
-  cascade_size_ = 0;
-  cascade_limit_ = least_cascade +
-                   cascade_per_entity * (std::uint64_t{world_.state.alive} + recording_->commands);
-  while (!recording_->empty()) {
-    apply_commands(world_, *std::exchange(recording_, tapes_ + (recording_ == tapes_ ? 1 : 0)));
+void Hooks::apply(Queue& queue) {
+  queue.applying = true;
+  const Finally end([&] { queue.applying = false; });
+  while (!queue.recording->empty()) {
+    Tape* other = queue.tapes + (queue.recording == queue.tapes ? 1 : 0);
+    apply_commands(world_, *std::exchange(queue.recording, other));
   }
+}
+
+void Hooks::apply_commands_in_waves() {
+  if (constructions_.applying) return;
+  if (commands_.applying) return apply(constructions_);
+  cascade_size_ = 0;
+  cascade_limit_ = least_cascade + cascade_per_entity * (std::uint64_t{world_.state.alive} +
+                                                         commands_.recording->commands +
+                                                         constructions_.recording->commands);
+  apply(constructions_);
+  apply(commands_);
 }
 
 void Hooks::run_for_matches(Hook& hook) {

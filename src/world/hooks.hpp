@@ -55,6 +55,7 @@ class Hook {
   Equality equal = nullptr;  ///< For `replaced`.
   Store* owner = nullptr;    ///< The type or system that declares it, if one does.
   bool of_system = false;
+  bool constructs = false;
   HookId id{};
   std::size_t rank = 0;
   bool removed = false;
@@ -109,7 +110,16 @@ class Hooks {
  private:
   friend class HookScope;
 
+  struct Queue {
+    explicit Queue(Pool* pool) : tapes{Tape(pool), Tape(pool)} {}
+
+    Tape tapes[2];
+    Tape* recording = tapes;
+    bool applying = false;
+  };
+
   void unlist(const Hook& hook) noexcept;
+  void apply(Queue& queue);
   void apply_commands_in_waves();
   void leave() noexcept;
 
@@ -119,12 +129,11 @@ class Hooks {
   Vector<Hook*> universal_;
   Vector<Hook*> chosen_;
   Vector<Due> due_;
-  Tape tapes_[2];
-  Tape* recording_ = tapes_;
+  Queue commands_;
+  Queue constructions_;  ///< They go first, so that no other command meets a half-made entity.
   std::uint32_t depth_ = 0;
   std::uint64_t cascade_size_ = 0;
   std::uint64_t cascade_limit_ = 0;
-  bool cascading_ = false;
   bool any_removed_ = false;
 };
 

@@ -57,9 +57,14 @@ void shorten_lambdas(std::string& text) {
 
 }  // namespace
 
-void declare(WorldHead& world, const TypeInfo& type, const RelationInfo* relation) {
-  const Store& store = admit_outside_passes(world, "declare").store_for(type);
-  if (relation != nullptr) store.type->relation = relation;
+void declare(WorldHead& head, const TypeInfo& type, const RelationInfo* relation,
+             InstallHooks system_hooks) {
+  WorldCore& world = admit_outside_passes(head, "declare");
+  const TypeRecord& record = *world.store_for(type).type;
+  if (relation != nullptr) record.relation = relation;
+  if (system_hooks == nullptr) return;
+  record.install_system_hooks = system_hooks;
+  world.store_for(record);
 }
 
 const RelationInfo* find_relation(const TypeInfo& known) noexcept { return known.record->relation; }
@@ -95,6 +100,11 @@ std::string portable_name(std::string_view name) {
                                    {", &", ","}};
   std::string text(name);
   for (const Renamed& spelling : spellings) respell(text, spelling.from, spelling.to);
+  for (const std::string_view system : {"weft::Fn<", "weft::ParallelFn<"}) {
+    if (text.starts_with(system) && text.find_first_of("({") != text.npos) {
+      return std::string(system).append("lambda>");
+    }
+  }
   shorten_lambdas(text);
   drop_functions(text);
   respell(text, "lambda::", "");
@@ -117,7 +127,10 @@ std::string portable_name(std::string_view name) {
 
 std::string saved_name(const TypeInfo& type) {
   const Type& contents = type.contents();
-  return contents.named ? std::string(contents.name) : portable_name(type.name->text);
+  if (contents.named) return std::string(contents.name);
+  std::string name = portable_name(type.name->text);
+  const std::uint32_t label = type.record == nullptr ? 0 : type.record->label.load();
+  return label == 0 ? name : name.append("#").append(std::to_string(label));
 }
 
 std::vector<const TypeInfo*> known_types(const State& state) {
@@ -135,6 +148,7 @@ const TypeInfo* find_known(const State& state, std::string_view name) {
                               word_end.base());
   const auto has_name = [&](const TypeInfo& type) {
     if (type.contents().named) return type.contents().name == name;
+    if (type.record->label != 0) return saved_name(type) == name;
     return type.name->text.find(word) != name.npos && portable_name(type.name->text) == name;
   };
   for (const bool by_alias : {false, true}) {

@@ -34,12 +34,15 @@ const Name* name_of(const State& state, const Store* names, std::uint32_t id) no
   return reinterpret_cast<const Name*>(find_stored(state, names, entity_with_id(state, id)));
 }
 
-/// It walks the namesakes and the children side by side, since the shorter list has the answer.
-Entity child_named(const State& state, const Store* names, std::uint32_t parent, const Name& name) {
+/// It walks the namesakes and the children side by side, since the shorter list has the answer. It
+/// stops at any that comes before `rival`.
+Entity child_named(const State& state, const Store* names, std::uint32_t parent, const Name& name,
+                   Entity rival = {}) {
   const std::uint32_t first = find_key(state, names, &name);
   std::uint32_t child = parent == 0 ? 0 : Nodes::read(state.nodes, parent).first_child;
   Entity found;
   for (std::uint32_t namesake = first; namesake != 0 && (parent == 0 || child != 0);) {
+    if (found && rival && found < rival) break;
     if (Nodes::read(state.nodes, namesake).parent == parent) {
       keep_first(found, entity_with_id(state, namesake));
     }
@@ -57,7 +60,7 @@ Entity child_with_id(const State& state, std::uint32_t parent, std::string_view 
   const char* end = text.data() + text.size();
   std::uint32_t index = 0;
   std::uint32_t generation = 0;
-  const auto [middle, error] = std::from_chars(text.data(), end, index);
+  const auto [middle, error] = std::from_chars(text.data(), text.data() + text.size(), index);
   if (error != std::errc() || middle == end || *middle != 'v') return {};
   if (std::from_chars(middle + 1, end, generation).ptr != end) return {};
   const Entity entity = make_entity(index, generation);
@@ -130,7 +133,7 @@ std::string path_of(const State& state, Entity entity) {
     const Entity step = entity_with_id(state, line.back());
     const Name* name = name_of(state, names, line.back());
     if (name != nullptr && !name->text.empty() &&
-        child_named(state, names, parent, *name) == step) {
+        child_named(state, names, parent, *name, step) == step) {
       append_escaped(path, name->text);
     } else {
       path += id_mark;

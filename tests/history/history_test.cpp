@@ -162,7 +162,6 @@ TEST(History, AResimulationThatThrowsCanBeTakenUpAgain) {
 TEST(History, RefusesWhatItCannotReplay) {
   Game game;
   game.play({"a"});
-  const Snapshot start = game.history.at(0);
   game.schedule.run(game.world);
   game.play({"b"});
   game.history.replace_inputs<Key>(0, {});
@@ -174,8 +173,17 @@ TEST(History, RefusesWhatItCannotReplay) {
   history.record(game.world);
   World other;
   expect_error([&] { history.undo(other); }, "another world");
-  game.world.restore(start);
-  expect_error([&] { history.record(game.world); }, "rewind");
+}
+
+TEST(History, FollowsAWorldThatWasRestoredToAnEarlierTick) {
+  World world;
+  History history(9);
+  for (int tick = 0; tick < 5; ++tick) history.run(world, Schedule<>());
+  world.restore(history.at(2));
+  const Entity late = world.spawn();
+  history.record(world);
+  EXPECT_EQ(history.ticks(), (std::vector<std::uint64_t>{0, 1, 2}));
+  EXPECT_TRUE(history.at(2).alive(late));
 }
 
 TEST(History, UndoAndRedoNeverReissueAnId) {

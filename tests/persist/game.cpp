@@ -103,8 +103,8 @@ std::uint64_t seed_count(std::uint64_t usual) {
 void play(World& world, std::uint64_t number) {
   Random random(number);
   const std::vector<Entity> all = everyone(world);
-  const std::uint64_t action = random.below(32);
-  const std::uint64_t kind = random.below(8);
+  const std::uint64_t action = random.below(32U);
+  const std::uint64_t kind = random.below(8U);
   const auto small = static_cast<std::uint16_t>(random.below(12));
   if (action < 7 || all.empty()) return spawn_one(world, kind % 4, small);
   const Entity entity = all[random.below(all.size())];

@@ -27,6 +27,20 @@ struct Partly {
 };
 WEFT_REFLECT(Partly, kept);
 
+struct Census {
+  int bodies = 0;
+  void each(const Position& /*position*/) const {}
+  void on_match(Entity /*entity*/) { ++bodies; }
+  void on_unmatch(Entity /*entity*/) { --bodies; }
+};
+WEFT_REFLECT(Census, bodies);
+
+struct Arrivals {
+  int seen = 0;
+  void each(Added<Health> /*new*/) { ++seen; }
+};
+WEFT_REFLECT(Arrivals, seen);
+
 }  // namespace weft::test::game
 
 template <>
@@ -120,6 +134,62 @@ TEST(Load, ObserversHearOfItAsOfARestore) {
   EXPECT_EQ(ordinary, 0);
   EXPECT_EQ(restoring, 1);
   EXPECT_EQ(watcher.poll().value().entity, entity);
+}
+
+TEST(Load, ADeclaredSystemsHooksRunBeforeItsNextTick) {
+  World world;
+  const Entity entity = world.spawn(Position{});
+  Schedule<Census>().run(world);
+  World copy;
+  copy.declare<Position, Census>();
+  load_bytes(copy, to_bytes(world.snapshot()));
+  copy.destroy(entity);
+  EXPECT_EQ(copy.resource<Census>().bodies, 0);
+}
+
+TEST(Load, SystemsMadeFromLambdasAreToldApart) {
+  using Rise = Fn<[](Health& health, Changed<Position>) { health.hp += 1; }>;
+  using Jump = Fn<[](Health& health, Changed<Position>) { health.hp += 10; }>;
+  using Double = Fn<[](Health& health) { health.hp *= 2; }>;
+  const Schedule<Rise, Jump, Double> schedule;
+  World world;
+  const Entity entity = world.spawn(Position{}, Health{false, 0});
+  schedule.disable<Jump>(world);
+  schedule.run(world);
+  World copy = knowing_world();
+  load_bytes(copy, to_bytes(world.snapshot()));
+  for (World* each : {&world, &copy}) {
+    schedule.enable<Jump>(*each);
+    schedule.run(*each);
+    EXPECT_EQ(each->get<const Health>(entity).hp, 24);
+  }
+  EXPECT_EQ(hash(copy.snapshot()), hash(world.snapshot()));
+  const std::string text = to_json(world.snapshot());
+  EXPECT_NE(text.find("weft::Fn<lambda>#399966461"), std::string::npos) << text;
+}
+
+TEST(Load, ADeltaStampsAnEntityThatTookAnothersSlot) {
+  World world;
+  world.spawn(Health{}, Frozen{});
+  Schedule<Arrivals>().run(world);
+  const Entity brief = world.spawn(Health{});
+  const Snapshot before = world.snapshot();
+  world.destroy(brief);
+  world.spawn(Health{}, Frozen{});
+  World replica(before);
+  apply(replica, delta(before, world.snapshot()));
+  Schedule<Arrivals>().run(replica);
+  EXPECT_EQ(replica.resource<Arrivals>().seen, 2);
+}
+
+TEST(Load, ACopiedLinkKeepsDataOfATypeInLanes) {
+  World world;
+  const Entity source = world.spawn();
+  const Entity target = world.spawn();
+  world.link(source, target, Velocity{1, 2});
+  const Entity copy = world.clone(source);
+  load_bytes(world, to_bytes(world.snapshot()));
+  EXPECT_EQ(world.find_link<Velocity>(copy, target)->y, 2);
 }
 
 TEST(Load, IsRefusedDuringAPass) {

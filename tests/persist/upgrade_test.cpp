@@ -114,6 +114,12 @@ struct Fuel {
 };
 WEFT_REFLECT(Fuel, litres);
 
+struct Wheel {
+  float size = 0;
+  int radius = 0;
+};
+WEFT_REFLECT(Wheel, size, radius);
+
 }  // namespace third
 
 template <>
@@ -140,6 +146,11 @@ struct weft::Traits<second::Parked> {
 template <>
 struct weft::Traits<second::Drift> {
   static constexpr auto storage = Storage::lanes;
+};
+
+template <>
+struct weft::Traits<third::Wheel> {
+  static constexpr Renamed renamed[] = {{"radius", "span"}, {"span", "size"}, {"wear", "radius"}};
 };
 
 namespace weft::test {
@@ -189,6 +200,17 @@ TEST_P(Upgrade, FieldsMayBeAddedRemovedReorderedRenamedAndWidened) {
   EXPECT_EQ(now.resource<second::Vehicle>().gear, second::Gear::neutral);
 }
 
+TEST_P(Upgrade, ANameMayChangeTwiceAndBeUsedAgain) {
+  const Entity wheel = old.spawn(first::Wheel{1.5F, 6});
+  World later;
+  later.declare<third::Wheel>();
+  for (const World* from : {&old, &later}) {
+    EXPECT_EQ(carry(*from, later).unknown, Names{});
+    EXPECT_EQ(later.get<third::Wheel>(wheel).size, 1.5F);
+    EXPECT_EQ(later.get<third::Wheel>(wheel).radius, 6);
+  }
+}
+
 TEST_P(Upgrade, ANumberMayNarrowIfEveryValueFits) {
   const Entity tank = old.spawn(first::Fuel{255});
   carry(old, now);
@@ -213,7 +235,7 @@ TEST_P(Upgrade, AMigrationRunsOnceOnEveryOlderValue) {
   const Entity kettle = old.spawn(first::Heat{"212", 6});
   old.link(kettle, kettle, first::Heat{"32", 7});
   old.emit(first::Heat{"50", 8});
-  EXPECT_EQ(carry(old, now).unknown, Names{});
+  EXPECT_EQ(carry(old, now).unknown, Names{"Heat.fahrenheit"});
   EXPECT_EQ(now.get<second::Heat>(kettle).celsius, 100);
   EXPECT_EQ(now.get<second::Heat>(kettle).sensor, 6);
   EXPECT_EQ(now.find_link<second::Heat>(kettle, kettle)->sensor, 7);

@@ -85,6 +85,7 @@ struct TiesModel {
   }
 
   /// `copies` has the new id of each of `source`'s entities that is copied.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): it may be this one.
   void copy(const TiesModel source, const std::map<Entity, Entity>& copies, bool merging) {
     const auto inside = [&](Entity entity) {
       return copies.contains(entity) ? copies.at(entity) : Entity();

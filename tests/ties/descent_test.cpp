@@ -167,6 +167,39 @@ TEST(Descent, VisitsAncestorsFirstAcrossEntitiesThatDoNotMatch) {
   EXPECT_EQ(order, (Entities{root, leaf}));
 }
 
+TEST(Descent, TasksWaitForAncestorsAcrossEntitiesThatDoNotMatch) {
+  World world;
+  Entities gaps(2000);
+  for (Entity& gap : gaps) world.set_parent(gap = world.spawn(), world.spawn(Step{}));
+  for (const Entity gap : gaps) world.set_parent(world.spawn(Step{}, Spare{}), gap);
+  Backwards backwards;
+  std::size_t early = 0;
+  world.query<Step&, Parent<Step>>().each(backwards, [&](Step& step, Parent<Step> parent) {
+    const World& view = world;
+    step.value = 1;
+    if (parent.entity() && view.get<Step>(view.parent(parent.entity())).value == 0) ++early;
+  });
+  EXPECT_GT(backwards.widest, 1U);
+  EXPECT_EQ(early, 0U);
+}
+
+TEST(Descent, AWriterSeesEntitiesJoinARareSet) {
+  using Rare = HealthIn<Storage::sparse>;
+  World world;
+  Entities entities(1000);
+  for (Entity& entity : entities) entity = world.spawn(Step{});
+  world.add<Rare>(entities[0]);
+  SharedWorld shared(std::move(world));
+  const auto visits = [&] {
+    int count = 0;
+    shared.begin<Write<Step>>().each([&](Step&, Parent<Step>, With<Rare>) { ++count; });
+    return count;
+  };
+  EXPECT_EQ(visits(), 1);
+  shared.begin<FullAccess>().add<Rare>(entities[5]);
+  EXPECT_EQ(visits(), 2);
+}
+
 using Total = HealthIn<Storage::table>;
 
 struct Double {
@@ -225,7 +258,7 @@ TEST(Descent, GuardsWhatItReads) {
   expect_error([&] { world.each([&](Parent<Total>) { world.get<Total>(root).value = 1; }); },
                "only reads it");
   std::vector<int> seen;
-  world.each([&](Total& total, Query<const Step&, Parent<Total>> others) {
+  world.each([&](Total& total, Query<const Step&, Parent<Total>> others) {  // NOLINT(*-value-param)
     total.value = 0;
     others.each([&](Parent<Total> parent) {
       if (parent.get() != nullptr) seen.push_back(parent.get()->value);

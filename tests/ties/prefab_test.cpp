@@ -333,5 +333,20 @@ TEST(Prefabs, NothingChangesWhenMemoryRunsOut) {
   }
 }
 
+TEST(Prefab, AConstructHookIsDoneBeforeTheNextCommandOfACascade) {
+  struct Label {
+    const char* text;
+  };
+  World world;
+  world.on_construct([](const Label& label) { return Name{label.text}; });
+  const Entity prefab = world.spawn(Prefab{}, Label{"first"});
+  world.on_match([&](With<Hull>, Commands& commands) {
+    commands.add(commands.instantiate(prefab), Label{"second"});
+  });
+  world.spawn(Hull{});
+  EXPECT_TRUE(world.find_path("second"));
+  EXPECT_EQ(world.count<Label>(), 0U);
+}
+
 }  // namespace
 }  // namespace weft::test

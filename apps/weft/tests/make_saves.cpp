@@ -54,6 +54,7 @@ int main(int argc, char** /*argv*/) {
   world.get<Crew>(ship).names[0] = "Ada";
   weft::save(world.snapshot(), "b.weft");
   write_with_damage("a.delta", weft::delta(a, world.snapshot()));
+  weft::ReplayRecorder().save(world, "b.replay");
 
   if (argc > 1) {
     world.spawn_many(70'000, [](std::size_t /*i*/) { return Score{}; });

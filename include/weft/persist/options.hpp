@@ -28,7 +28,8 @@ struct LoadOptions {
 
 /// What a load left out.
 struct LoadReport {
-  /// Fields that their types no longer have, as `Type.field`, and dropped types, by name. Sorted.
+  /// Fields that their types no longer have or that were left to a migration, as `Type.field`, and
+  /// dropped types, by name. Sorted.
   std::vector<std::string> unknown;
 };
 

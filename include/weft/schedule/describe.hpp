@@ -102,6 +102,11 @@ constexpr std::span<const TypeName* const> names_of(TypeList<Ss...> /*systems*/)
 }
 
 template <class S>
+void install_system_hooks(WorldHead& world) {
+  install_hooks_of<S>(world, type_info<S>, &SystemTraits<S>::EachShape::signature);
+}
+
+template <class S>
 constexpr SystemInfo describe_system() noexcept {
   SystemInfo info;
   if constexpr (check_system<S>()) {
@@ -111,11 +116,7 @@ constexpr SystemInfo describe_system() noexcept {
     if constexpr (!is_tag<S> && std::is_default_constructible_v<S>) {
       info.make_state = [](World& world) { world.emplace_resource<S>(); };
     }
-    if constexpr (DeclaresHooks<S>) {
-      info.install_hooks = [](WorldHead& world) {
-        install_hooks_of<S>(world, type_info<S>, &Traits::EachShape::signature);
-      };
-    }
+    if constexpr (DeclaresHooks<S>) info.install_hooks = &install_system_hooks<S>;
     info.members[member_enabled] = describe_member<S, member_enabled, EnabledOf<S>>();
     info.members[member_init] = describe_member<S, member_init, InitOf<S>>();
     info.members[member_start] = describe_member<S, member_start, StartOf<S>>();

@@ -17,6 +17,9 @@ std::span<const TypeRecord* const> types_in(const Table& table) noexcept;
 /// In each chunk but the last.
 std::uint32_t rows_per_chunk(const Table& table) noexcept;
 
+/// What is stored for a live entity's component, which in lanes is its row. Null if it has none.
+const std::byte* stored_for(const State& state, const Store& store, Entity entity) noexcept;
+
 /// When a value was last changed, and when it was added.
 struct Stamp {
   std::uint64_t changed = 0;

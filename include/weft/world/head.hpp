@@ -102,17 +102,16 @@ bool try_move_for_add(WorldHead& world, Entity entity, const Bundle& bundle,
 bool remove(WorldHead& world, Entity entity, const Bundle& bundle);
 bool destroy(WorldHead& world, Entity entity);
 
-bool set_parent(WorldHead& world, Entity child, Entity parent);
+bool set_parent(WorldHead& head, Entity child, Entity parent);
 /// Moves from `value`.
-bool link(WorldHead& world, Entity source, Entity target, const RelationInfo& relation,
-          void* value);
-bool unlink(WorldHead& world, Entity source, Entity target, const RelationInfo& relation);
+bool link(WorldHead& head, Entity source, Entity target, const RelationInfo& relation, void* value);
+bool unlink(WorldHead& head, Entity source, Entity target, const RelationInfo& relation);
 
 /// What becomes of the `Prefab` tag in a copy of a subtree.
 enum class Copy : std::uint8_t { clone, instance, prefab };
 
 /// The values replace or join those of the copy of `top`.
-Entity copy_subtree(WorldHead& world, Entity top, Copy kind, const Bundle& bundle,
+Entity copy_subtree(WorldHead& head, Entity top, Copy kind, const Bundle& bundle,
                     void* const* values);
 
 /// What is stored for the component, ready to be written; null if it is absent.

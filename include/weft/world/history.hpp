@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <span>
+#include <vector>
 
 #include "weft/world/world.hpp"
 
@@ -20,7 +21,8 @@ class History {
   History& operator=(History&& other) noexcept;
   ~History();
 
-  /// Adds a frame. If the world has gone back, the frames from there on are dropped first.
+  /// Adds a frame. If the world has gone back, by any means, the frames from there on are dropped
+  /// first.
   void record(World& world);
 
   /// `record`, and then one tick.
@@ -38,6 +40,8 @@ class History {
   [[nodiscard]] std::uint64_t first_tick() const;
   [[nodiscard]] std::uint64_t last_tick() const;
   [[nodiscard]] bool contains(std::uint64_t tick) const noexcept;
+  /// Those with a frame, ascending.
+  [[nodiscard]] std::vector<std::uint64_t> ticks() const;
 
   /// The world just before this tick. Here and below, a tick with no frame is an `Error`.
   [[nodiscard]] Snapshot at(std::uint64_t tick) const;

@@ -13,7 +13,8 @@
 namespace weft::detail {
 
 /// `relation` is null if the type cannot be one.
-void declare(WorldHead& world, const TypeInfo& type, const RelationInfo* relation);
+void declare(WorldHead& head, const TypeInfo& type, const RelationInfo* relation,
+             InstallHooks system_hooks);
 
 template <class T>
 constexpr const RelationInfo* relation_if_possible() noexcept {
@@ -24,15 +25,29 @@ constexpr const RelationInfo* relation_if_possible() noexcept {
   }
 }
 
+/// Defined by the schedule layer.
+template <class S>
+void install_system_hooks(WorldHead& world);
+
+template <class T>
+constexpr InstallHooks hooks_if_system() noexcept {
+  if constexpr (DeclaresHooks<T> && requires { &T::each; }) {
+    return &install_system_hooks<T>;
+  } else {
+    return nullptr;
+  }
+}
+
 template <class... Ts>
 void declare_types(WorldHead& world, TypeList<Ts...> /*types*/) {
-  (declare(world, type_info<Ts>, relation_if_possible<Ts>()), ...);
+  (declare(world, type_info<Ts>, relation_if_possible<Ts>(), hooks_if_system<Ts>()), ...);
 }
 
 /// A compiler's name for a type, as every compiler would give it.
 std::string portable_name(std::string_view name);
 
-/// The name from `WEFT_REFLECT` or `Traits`, or else the portable one.
+/// The name from `WEFT_REFLECT` or `Traits`, or else the portable one. That of a system made from a
+/// lambda ends in its label.
 std::string saved_name(const TypeInfo& type);
 
 /// Every type that the state has met. The descriptors are the family's own copies: they last as

@@ -170,10 +170,10 @@ class Navigation {
   /// A path that `find_path` follows to this entity. Empty if it is not alive.
   [[nodiscard]] std::string path(Entity entity) const { return path_of(tied(), entity); }
 
- protected:
+ private:
+  friend Derived;
   Navigation() = default;
 
- private:
   [[nodiscard]] WEFT_INLINE const State& tied() const noexcept {
     return static_cast<const Derived&>(*this).state();
   }
