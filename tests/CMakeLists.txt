@@ -52,4 +52,5 @@ endforeach()
 if(TARGET weft_persist_test)
   target_compile_definitions(weft_persist_test PRIVATE
     WEFT_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/persist/fixtures")
+  target_include_directories(weft_persist_test SYSTEM PRIVATE ${WEFT_XXHASH_INCLUDE_DIR})
 endif()

@@ -1,7 +1,6 @@
 #include "persist/checksum.hpp"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "persist/wide/bodies.hpp"
 
 namespace weft::detail {
 
@@ -9,8 +8,15 @@ struct Hasher::Stream {
   XXH3_state_t state;
 };
 
+const ByteKernels& byte_kernels() noexcept {
+#if defined(__GNUC__) && defined(__x86_64__)
+  if (__builtin_cpu_supports("avx2")) return wide_kernels;
+#endif
+  return own_kernels;
+}
+
 std::uint64_t checksum(std::span<const std::byte> bytes, std::uint64_t seed) noexcept {
-  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+  return byte_kernels().checksum(bytes.data(), bytes.size(), seed);
 }
 
 Hasher::Hasher() : stream_(std::make_unique<Stream>()) { XXH3_64bits_reset(&stream_->state); }
@@ -18,7 +24,7 @@ Hasher::Hasher() : stream_(std::make_unique<Stream>()) { XXH3_64bits_reset(&stre
 Hasher::~Hasher() = default;
 
 void Hasher::write(std::span<const std::byte> bytes) {
-  XXH3_64bits_update(&stream_->state, bytes.data(), bytes.size());
+  byte_kernels().update(&stream_->state, bytes.data(), bytes.size());
 }
 
 std::uint64_t Hasher::take() noexcept {

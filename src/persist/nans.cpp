@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "persist/numbers.hpp"
+#include "persist/wide/kernels.hpp"
 
 namespace weft::detail {
 namespace {
@@ -24,20 +25,13 @@ void replace_nans(const SavedValue& value) {
 }
 
 /// The top half of a double is taken for a float, which also suspects the very largest doubles.
-WEFT_VECTORISE bool suspects_nan(std::span<const std::byte> values,
-                                 std::span<const std::int32_t> masks) noexcept {
-  std::int32_t found = 0;
+bool suspects_nan(std::span<const std::byte> values, std::span<const std::int32_t> masks) noexcept {
+  const auto kernel = byte_kernels().exceeds_infinity;
   for (std::size_t start = 0; start < values.size(); start += masks.size_bytes()) {
-    const std::byte* words = values.data() + start;
-    const std::int32_t* mask = masks.data();
     const std::size_t count = std::min(masks.size(), (values.size() - start) / 4);
-    for (std::size_t i = 0; i < count; ++i) {
-      std::int32_t word = 0;
-      std::memcpy(&word, words + 4 * i, 4);
-      found |= 0x7f800000 - (word & mask[i]);
-    }
+    if (kernel(values.data() + start, masks.data(), count)) return true;
   }
-  return found < 0;
+  return false;
 }
 
 }  // namespace

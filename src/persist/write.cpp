@@ -7,6 +7,7 @@
 #include "persist/outline.hpp"
 #include "persist/refuse.hpp"
 #include "persist/shapes.hpp"
+#include "persist/wide/kernels.hpp"
 
 namespace weft::detail {
 namespace {
@@ -39,14 +40,6 @@ void write_piece(Sink& sink, std::span<const SavedShape> shapes, std::uint32_t s
     put(value);
     next = encoder != nullptr ? encoder->after(next, 1) : next + value.size();
   }
-}
-
-/// Has a bit set wherever some id differs from what counting up from the first would give.
-WEFT_VECTORISE std::uint64_t deviation(std::span<const Entity> ids) noexcept {
-  std::uint64_t differing = 0;
-  std::uint64_t expected = ids[0].bits();
-  for (const Entity& id : ids) differing |= id.bits() ^ expected++;
-  return differing;
 }
 
 class ContentWriter {
@@ -92,7 +85,7 @@ class ContentWriter {
   }
 
   void write_id_block(std::span<const Entity> ids) {
-    const std::uint64_t differing = deviation(ids);
+    const std::uint64_t differing = byte_kernels().deviation(ids.data(), ids.size());
     if (differing >> 32 != 0) {
       sink_.number(ids_whole);
       sink_.write(std::as_bytes(ids));

@@ -99,7 +99,7 @@ WEFT_INLINE void Sweep::prefetch(const Group& group, std::size_t begin,
     const Column column = columns_[i];
     for (std::size_t offset = (begin * column.size + cache_line - 1) & ~(cache_line - 1);
          offset < end * column.size; offset += cache_line) {
-      WEFT_PREFETCH(column.first + offset);
+      WEFT_PREFETCH_STREAM(column.first + offset);
     }
   }
 }

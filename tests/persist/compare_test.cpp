@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "persist/game.hpp"
+#include "persist/wide/bodies.hpp"
 #include "support/expect_error.hpp"
 
 namespace weft::test::game {
@@ -40,6 +41,16 @@ TEST(Hash, TakesAllNansAsAlikeThoughASaveKeepsTheirBits) {
   const Entity entity = world.spawn(Position{other, 0});
   load_bytes(world, to_bytes(world.snapshot()));
   EXPECT_EQ(std::bit_cast<std::uint32_t>(world.get<Position>(entity).x), 0xffc01234U);
+}
+
+TEST(Hash, IsTheSameAtAnyVectorWidth) {
+  std::vector<std::uint64_t> words(5000);
+  Random random(1);
+  for (std::uint64_t& word : words) word = random.u64();
+  for (const std::size_t size : {0U, 17U, 241U, 40'000U}) {
+    EXPECT_EQ(detail::byte_kernels().checksum(words.data(), size, 7),
+              detail::own_kernels.checksum(words.data(), size, 7));
+  }
 }
 
 TEST(Difference, NamesTheFirstEntityComponentAndField) {

@@ -7,6 +7,8 @@
 #define WEFT_COLD [[gnu::cold, gnu::noinline]]
 #define WEFT_PURE [[gnu::pure]]
 #define WEFT_PREFETCH(address) __builtin_prefetch(address)
+// To the second-level cache, which can wait for more lines at once than the first.
+#define WEFT_PREFETCH_STREAM(address) __builtin_prefetch(address, 0, 2)
 #define WEFT_UNREACHABLE() __builtin_unreachable()
 #else
 #define WEFT_INLINE inline
@@ -14,6 +16,7 @@
 #define WEFT_COLD
 #define WEFT_PURE
 #define WEFT_PREFETCH(address) static_cast<void>(address)
+#define WEFT_PREFETCH_STREAM(address) static_cast<void>(address)
 #define WEFT_UNREACHABLE() static_cast<void>(0)
 #endif
 

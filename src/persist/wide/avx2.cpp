@@ -1,0 +1,3 @@
+#include "persist/wide/bodies.hpp"
+
+const weft::detail::ByteKernels weft::detail::wide_kernels = own_kernels;
