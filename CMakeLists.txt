@@ -68,6 +68,8 @@ else()
     PRIVATE ${weft_zstd} $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 endif()
 
+include(cmake/inspector.cmake)
+
 if(WEFT_BUILD_TESTS)
   enable_testing()
 endif()

@@ -53,6 +53,7 @@ void run_in_window(Simulation& simulation, Window& window, const Options& option
     std::cout << "hold R to rewind; ";
   }
   std::cout << "Space pauses, Escape quits\n" << std::flush;
+  if (options.inspect) simulation.inspect(*options.inspect);
 
   Canvas canvas;
   bool paused = false;

@@ -8,24 +8,14 @@
 #include <variant>
 #include <weft/persist.hpp>
 
+#include "common/png.hpp"
 #include "loops.hpp"
 #include "options.hpp"
-#include "screenshot.hpp"
 #include "simulation.hpp"
 #include "window.hpp"
 
 namespace swarm {
 namespace {
-
-/// Null when there is no display.
-std::unique_ptr<Window> open_window() {
-  try {
-    return std::make_unique<Window>();
-  } catch (const NoDisplay& reason) {
-    std::cout << "no display (" << reason.what() << "): running headless\n";
-    return nullptr;
-  }
-}
 
 double mebibytes(std::size_t bytes) { return static_cast<double>(bytes) / (1024 * 1024); }
 
@@ -41,13 +31,14 @@ void print_summary(Simulation& simulation) {
 
 void run(const Options& options) {
   if (options.screenshot) {
-    check_writable(*options.screenshot);
+    apps::check_writable(*options.screenshot);
   }
   if (options.save) {
-    check_writable(*options.save);
+    apps::check_writable(*options.save);
   }
   Start start = make_start(options);
-  const std::unique_ptr<Window> window = options.headless ? nullptr : open_window();
+  const std::unique_ptr<Window> window =
+      options.headless || !apps::has_display() ? nullptr : std::make_unique<Window>();
   std::cout << "scene " << start.name << ", entities " << start.world.size() << ", threads "
             << options.threads;
   if (options.load) {
@@ -60,6 +51,7 @@ void run(const Options& options) {
   if (window) {
     run_in_window(simulation, *window, options);
   } else {
+    if (options.inspect) simulation.inspect(*options.inspect);
     run_headless(simulation, options.ticks.value_or(default_headless_ticks));
   }
 
@@ -70,7 +62,7 @@ void run(const Options& options) {
   if (options.screenshot) {
     Canvas canvas;
     simulation.draw(canvas);
-    save_png(canvas, *options.screenshot);
+    apps::save_png(canvas.pixels(), Canvas::width, *options.screenshot);
     std::cout << "saved " << *options.screenshot << '\n';
   }
   print_summary(simulation);

@@ -4,19 +4,17 @@
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
-#include <limits>
 #include <system_error>
 #include <thread>
 #include <utility>
 
+#include "common/command_line.hpp"
 #include "scenes/catalogue.hpp"
-#include "whole_number.hpp"
 
 namespace swarm {
 namespace {
 
 constexpr std::size_t most_threads = 256;
-constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
 bool is_built_in(const std::string& scene) { return std::ranges::count(scene_names(), scene) != 0; }
 
@@ -42,15 +40,6 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
   app.footer(
       "In the window, hold R or the left arrow to rewind; Space pauses and Escape quits.\n"
       "The last line printed is the hash of the final world, the same for any --threads.");
-  app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
-    return std::string("weft-swarm: ") + error.what() + "\nRun with --help for the options.\n";
-  });
-  const auto add_number = [&](const char* name, auto& value, std::uint64_t lowest,
-                              std::uint64_t highest, const std::string& description) {
-    return app.add_option(name, value, description)
-        ->transform(apps::whole_number(lowest, highest))
-        ->type_name("N");
-  };
 
   const CLI::Option* scene =
       app.add_option("--scene", options.scene,
@@ -66,28 +55,30 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
     defaults += (defaults.empty() ? "" : ", ") + std::to_string(default_entities(name));
     defaults += " for " + name;
   }
-  const CLI::Option* entities = add_number("--entities", options.entities, 1, 100'000'000,
-                                           "How many entities (default: " + defaults + ")");
-  add_number("--ticks", options.ticks, 0, unlimited,
-             "Run N ticks (default: " + std::to_string(default_headless_ticks) +
-                 " headless, never in a window)");
-  add_number("--threads", options.threads, 1, most_threads, "How many threads run a tick")
+  const CLI::Option* entities =
+      apps::add_number(app, "--entities", options.entities, 1, 100'000'000,
+                       "How many entities (default: " + defaults + ")");
+  apps::add_number(app, "--ticks", options.ticks, 0, apps::unlimited,
+                   "Run N ticks (default: " + std::to_string(default_headless_ticks) +
+                       " headless, never in a window)");
+  apps::add_number(app, "--threads", options.threads, 1, most_threads,
+                   "How many threads run a tick")
       ->capture_default_str();
-  add_number("--seed", options.seed, 0, unlimited, "Decides the whole run")->capture_default_str();
-  add_number("--history", options.history_mebibytes, 0, 1U << 20U,
-             "MiB for the world and its past together; 0 turns rewinding off")
+  apps::add_number(app, "--seed", options.seed, 0, apps::unlimited, "Decides the whole run")
+      ->capture_default_str();
+  apps::add_number(app, "--history", options.history_mebibytes, 0, 1U << 20U,
+                   "MiB for the world and its past together; 0 turns rewinding off")
       ->capture_default_str();
   app.add_option("--screenshot", options.screenshot, "Save a picture of the final world")
       ->type_name("FILE.png");
-
-  try {
-    app.parse(argc, argv);
+  apps::add_inspect_option(app, options.inspect);
+  app.callback([&] {
     if (options.load && !is_built_in(options.scene)) {
       throw CLI::ExcludesError("--load", "--scene FILE.json");
     }
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
-  }
+  });
+
+  if (const std::optional<int> status = apps::parse(app, argc, argv)) return *status;
   if (!is_built_in(options.scene)) {
     options.scene_file = std::exchange(options.scene, scene_names().front());
   }

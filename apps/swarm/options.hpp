@@ -23,6 +23,7 @@ struct Options {
   std::uint64_t seed = 1;
   std::size_t history_mebibytes = 1024;
   std::optional<std::string> screenshot;
+  std::optional<std::uint16_t> inspect = {};
 };
 
 /// Gives the options, or the status to exit with once the help or an error has been printed.

@@ -20,6 +20,18 @@ void Simulation::keep_history(std::size_t max_bytes) {
   ticks_held_ = 0;
 }
 
+void Simulation::inspect(std::uint16_t port) {
+  inspector_.emplace(world_, weft::InspectorOptions{port, history_ ? &*history_ : nullptr});
+}
+
+bool Simulation::may_tick() {
+  if (!inspector_) return true;
+  auto transaction = world_.begin<weft::FullAccess>();
+  const bool running = inspector_->poll(transaction.world());
+  count_ticks_held(transaction.world());
+  return running;
+}
+
 void Simulation::run(std::uint64_t ticks, const std::function<void(std::uint64_t)>& report) {
   const auto start = std::chrono::steady_clock::now();
   auto transaction = world_.begin<weft::FullAccess>();

@@ -7,7 +7,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <weft/weft.hpp>
+#include <weft/inspector.hpp>
 
 #include "options.hpp"
 #include "scene.hpp"
@@ -25,6 +25,10 @@ class Simulation {
 
   /// Lets later ticks be rewound. `max_bytes` covers the world and its past together.
   void keep_history(std::size_t max_bytes);
+  /// After `keep_history`, if that is called at all.
+  void inspect(std::uint16_t port);
+  /// Serves the inspector, if there is one. False while it has paused the world.
+  bool may_tick();
 
   void tick() { run(1); }
   /// As one transaction, so a page is copied once rather than at every tick. `report` is told
@@ -53,6 +57,7 @@ class Simulation {
   weft::SharedWorld world_;
   std::optional<weft::History> history_;
   weft::ThreadPool pool_;
+  std::optional<weft::Inspector> inspector_;
   std::chrono::duration<double, std::milli> time_in_ticks_{};
   std::uint64_t ticks_run_ = 0;
   std::atomic<std::uint64_t> ticks_held_ = 0;

@@ -2,106 +2,23 @@
 
 #include <SDL.h>
 
-#include <algorithm>
-#include <array>
-#include <string_view>
-
 namespace swarm {
-namespace {
-
-template <class T>
-T* require(T* created) {
-  if (created == nullptr) {
-    throw NoDisplay(SDL_GetError());
-  }
-  return created;
-}
-
-/// SDL falls back on these when it finds no screen. Its dummy driver counts as one if asked for.
-bool shows_nothing(std::string_view driver) {
-  if (driver == "dummy") {
-    const char* asked = SDL_getenv("SDL_VIDEODRIVER");
-    return asked == nullptr || driver != asked;
-  }
-  return driver == "offscreen" || driver == "evdev";
-}
-
-/// Asked first, because SDL's own search makes the Wayland library print an error.
-bool lacks_desktop_session() {
-#if defined(__linux__)
-  return std::ranges::none_of(
-      std::array{"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"},
-      [](const char* variable) { return SDL_getenv(variable) != nullptr; });
-#else
-  return false;
-#endif
-}
-
-}  // namespace
-
-Window::Video::Video() {
-  if (lacks_desktop_session()) {
-    throw NoDisplay("neither DISPLAY nor WAYLAND_DISPLAY is set");
-  }
-  SDL_SetMainReady();
-  std::string problem;
-  if (SDL_Init(SDL_INIT_VIDEO) != 0) {
-    problem = SDL_GetError();
-  } else if (const char* driver = SDL_GetCurrentVideoDriver(); shows_nothing(driver)) {
-    problem = std::string("SDL has only its ") + driver + " driver";
-  } else {
-    SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
-    return;
-  }
-  SDL_Quit();
-  throw NoDisplay(problem);
-}
-
-Window::Video::~Video() { SDL_Quit(); }
-
-Window::Window()
-    : window_(require(SDL_CreateWindow("weft-swarm", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                       Canvas::width, Canvas::height, SDL_WINDOW_RESIZABLE)),
-              SDL_DestroyWindow),
-      renderer_(require(SDL_CreateRenderer(window_.get(), -1, 0)), SDL_DestroyRenderer),
-      texture_(
-          require(SDL_CreateTexture(renderer_.get(), SDL_PIXELFORMAT_RGB888,
-                                    SDL_TEXTUREACCESS_STREAMING, Canvas::width, Canvas::height)),
-          SDL_DestroyTexture) {
-  SDL_RenderSetLogicalSize(renderer_.get(), Canvas::width, Canvas::height);
-}
 
 Input Window::poll() {
   Input input;
-  for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-    if (event.type == SDL_QUIT) {
+  const bool open = display_.poll([&](int key, bool down) {
+    if (key == SDLK_r || key == SDLK_LEFT) {
+      rewind_held_ = down;
+      input.rewind = input.rewind || down;  // A tap shorter than a frame counts too.
+    } else if (down && key == SDLK_SPACE) {
+      input.toggle_pause = !input.toggle_pause;
+    } else if (down && key == SDLK_ESCAPE) {
       input.quit = true;
-    } else if ((event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) && event.key.repeat == 0) {
-      const bool down = event.type == SDL_KEYDOWN;
-      const SDL_Keycode key = event.key.keysym.sym;
-      if (key == SDLK_r || key == SDLK_LEFT) {
-        rewind_held_ = down;
-        input.rewind = input.rewind || down;  // A tap shorter than a frame counts too.
-      } else if (down && key == SDLK_SPACE) {
-        input.toggle_pause = !input.toggle_pause;
-      } else if (down && key == SDLK_ESCAPE) {
-        input.quit = true;
-      }
     }
-  }
+  });
+  input.quit = input.quit || !open;
   input.rewind = input.rewind || rewind_held_;
   return input;
-}
-
-void Window::show(const Canvas& canvas, const std::string& title) {
-  if (title != title_) {
-    title_ = title;
-    SDL_SetWindowTitle(window_.get(), title_.c_str());
-  }
-  SDL_UpdateTexture(texture_.get(), nullptr, canvas.pixels().data(), Canvas::width * 4);
-  SDL_RenderClear(renderer_.get());
-  SDL_RenderCopy(renderer_.get(), texture_.get(), nullptr, nullptr);
-  SDL_RenderPresent(renderer_.get());
 }
 
 }  // namespace swarm

@@ -10,5 +10,6 @@ Status query(const Options& options);
 Status diff(const Options& options);
 Status convert(const Options& options);
 Status verify(const Options& options);
+Status inspect(const Options& options);
 
 }  // namespace command

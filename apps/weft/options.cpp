@@ -5,8 +5,8 @@
 #include <iostream>
 
 #include "commands.hpp"
+#include "common/command_line.hpp"
 #include "persist/json_suggestion.hpp"
-#include "whole_number.hpp"
 
 namespace command {
 namespace {
@@ -21,13 +21,6 @@ Exit codes:
   2  a mistake on the command line
   3  a file could not be read or written
   4  a file is damaged, not a save, too new or too large)";
-
-CLI::Option* add_number(CLI::App* command, const char* name, auto& value, std::uint64_t lowest,
-                        std::uint64_t highest, const char* description) {
-  return command->add_option(name, value, description)
-      ->transform(apps::whole_number(lowest, highest))
-      ->type_name("N");
-}
 
 /// CLI11 would say only that a command is required.
 bool complain_of_unknown_command(CLI::App& app, std::string_view word) {
@@ -48,16 +41,14 @@ std::variant<Options, Status> parse_options(int argc, const char* const* argv) {
   CLI::App app("Looks into Weft's saves, without the game's code.", "weft");
   app.require_subcommand(1);
   app.set_version_flag("--version", "weft " WEFT_VERSION);
-  app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
-    return std::string("weft: ") + error.what() + "\nRun with --help for the options.\n";
-  });
 
   constexpr std::uint64_t most = std::uint64_t{1} << 40U;
   std::uint64_t mebibytes = options.max_bytes >> 20U;
   const auto add_command = [&](const char* name, Status (*run)(const Options&), const char* job) {
     CLI::App* command = app.add_subcommand(name, job);
     command->callback([&options, run] { options.run = run; });
-    add_number(command, "--max-size", mebibytes, 1, most, "Refuse a file that holds over N MiB")
+    apps::add_number(*command, "--max-size", mebibytes, 1, most,
+                     "Refuse a file that holds over N MiB")
         ->capture_default_str();
     command->add_flag("--progress", options.progress, "Show progress even off a terminal");
     return command;
@@ -82,13 +73,14 @@ std::variant<Options, Status> parse_options(int argc, const char* const* argv) {
       ->type_name("NAME");
   CLI::Option* count = querying->add_flag("--count", options.count, "Print only how many");
   querying->add_flag("--ids", options.ids, "Print only ids, a line each")->excludes(count);
-  add_number(querying, "--limit", options.limit, 0, most, "Stop after N entities; 0 is no limit");
+  apps::add_number(*querying, "--limit", options.limit, 0, most,
+                   "Stop after N entities; 0 is no limit");
 
   CLI::App* comparing = add_command("diff", diff, "List how two saves differ");
   add_file(comparing, "A", "One save");
   add_file(comparing, "B", "The other");
   std::uint64_t differences = 100;
-  add_number(comparing, "--limit", differences, 0, most, "List at most N; 0 is no limit")
+  apps::add_number(*comparing, "--limit", differences, 0, most, "List at most N; 0 is no limit")
       ->capture_default_str();
 
   CLI::App* converting = add_command("convert", convert, "Write a save as JSON or as binary");
@@ -99,13 +91,19 @@ std::variant<Options, Status> parse_options(int argc, const char* const* argv) {
   std::string form;
   converting->add_option("--to", form, "By default, json if OUTPUT ends in .json")
       ->check(CLI::IsMember({"json", "binary"}));
-  add_number(converting, "--compression", options.compression, 0, 19, "A zstd level; 0 is none")
+  apps::add_number(*converting, "--compression", options.compression, 0, 19,
+                   "A zstd level; 0 is none")
       ->capture_default_str();
 
   add_command("verify", verify, "Check that files are whole and sound")
       ->add_option("FILE", options.files, "The saves")
       ->required()
       ->type_name("");
+#if defined(WEFT_HAS_INSPECTOR)
+  CLI::App* inspecting = add_command("inspect", inspect, "Serve a web page that shows a save");
+  add_file(inspecting, "FILE", "The save");
+  apps::add_number(*inspecting, "--port", options.port, 0, 65535, "By default, any that is free");
+#endif
   app.footer(footer);
 
   if (argc < 2) {
@@ -113,10 +111,8 @@ std::variant<Options, Status> parse_options(int argc, const char* const* argv) {
     return Status::usage;
   }
   if (argv[1][0] != '-' && complain_of_unknown_command(app, argv[1])) return Status::usage;
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? Status::success : Status::usage;
+  if (const std::optional<int> status = apps::parse(app, argc, argv)) {
+    return static_cast<Status>(*status);
   }
   options.max_bytes = mebibytes << 20U;
   if (comparing->parsed()) options.limit = differences;

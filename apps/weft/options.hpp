@@ -31,6 +31,8 @@ struct Options {
 
   bool to_json = false;
   int compression = weft::SaveOptions{}.compression;
+
+  std::uint16_t port = 0;
 };
 
 /// Gives the options, or the status to exit with once the help or an error has been printed.

@@ -5,8 +5,9 @@
 
 cmake_minimum_required(VERSION 3.25)
 
-set(extensions persist)
+set(extensions persist inspector)
 set(layers base storage world query schedule transaction ${extensions})
+list(FIND layers persist core_size)
 
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/include/weft/*/*.hpp ${ROOT}/src/*.?pp)
 if(NOT files)
@@ -47,7 +48,7 @@ foreach(file IN LISTS files)
       message(SEND_ERROR "${file} includes ${included}, which is not in its layer or an earlier one")
     elseif(file MATCHES "^include/" AND included MATCHES "^src/")
       message(SEND_ERROR "${file} is public, but includes ${included}")
-    elseif(folder IN_LIST extensions AND included MATCHES "^src/" AND included_layer LESS layer)
+    elseif(folder IN_LIST extensions AND included MATCHES "^src/" AND included_layer LESS core_size)
       message(SEND_ERROR "${file} is in an extension, but includes the private ${included}")
     endif()
     list(APPEND includes_of_${file} ${included})

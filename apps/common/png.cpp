@@ -1,4 +1,4 @@
-#include "screenshot.hpp"
+#include "common/png.hpp"
 
 #include <SDL.h>
 #include <SDL_image.h>
@@ -11,7 +11,7 @@
 #include <system_error>
 #include <vector>
 
-namespace swarm {
+namespace apps {
 namespace {
 
 [[noreturn]] void throw_unwritable(const std::string& path) {
@@ -19,19 +19,18 @@ namespace {
 }
 
 /// In memory, because SDL_image does not notice a file write that fails.
-std::vector<char> encode_png(const Canvas& canvas) {
+std::vector<char> encode_png(std::span<const std::uint32_t> pixels, int width) {
+  const int height = static_cast<int>(pixels.size()) / width;
   using Surface = std::unique_ptr<SDL_Surface, decltype(&SDL_FreeSurface)>;
-  const Surface surface(
-      SDL_CreateRGBSurfaceWithFormat(0, Canvas::width, Canvas::height, 24, SDL_PIXELFORMAT_RGB24),
-      SDL_FreeSurface);
+  const Surface surface(SDL_CreateRGBSurfaceWithFormat(0, width, height, 24, SDL_PIXELFORMAT_RGB24),
+                        SDL_FreeSurface);
   // Twice the raw size is more than any PNG of it takes.
-  std::vector<char> bytes(2 * canvas.pixels().size_bytes());
+  std::vector<char> bytes(2 * pixels.size_bytes());
   const std::unique_ptr<SDL_RWops, decltype(&SDL_RWclose)> stream(
       SDL_RWFromMem(bytes.data(), static_cast<int>(bytes.size())), SDL_RWclose);
   if (!surface || !stream ||
-      SDL_ConvertPixels(Canvas::width, Canvas::height, SDL_PIXELFORMAT_RGB888,
-                        canvas.pixels().data(), Canvas::width * 4, SDL_PIXELFORMAT_RGB24,
-                        surface->pixels, surface->pitch) != 0 ||
+      SDL_ConvertPixels(width, height, SDL_PIXELFORMAT_RGB888, pixels.data(), width * 4,
+                        SDL_PIXELFORMAT_RGB24, surface->pixels, surface->pitch) != 0 ||
       IMG_SavePNG_RW(surface.get(), stream.get(), 0) != 0) {
     throw std::runtime_error(std::string("cannot encode the screenshot: ") + SDL_GetError());
   }
@@ -52,8 +51,8 @@ void check_writable(const std::string& path) {
   }
 }
 
-void save_png(const Canvas& canvas, const std::string& path) {
-  const std::vector<char> bytes = encode_png(canvas);
+void save_png(std::span<const std::uint32_t> pixels, int width, const std::string& path) {
+  const std::vector<char> bytes = encode_png(pixels, width);
   std::ofstream file(path, std::ios::binary);
   file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   file.close();
@@ -62,4 +61,4 @@ void save_png(const Canvas& canvas, const std::string& path) {
   }
 }
 
-}  // namespace swarm
+}  // namespace apps

@@ -1,0 +1,88 @@
+#include "arcade/session.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace arcade {
+namespace {
+
+/// Names the file, and speaks to a player instead of a programmer.
+template <class Open>
+void open_file(const Game& game, const std::string& path, const Open& open) {
+  try {
+    open();
+  } catch (const weft::Error& error) {
+    if (error.kind() == weft::ErrorKind::file) throw;
+    const bool foreign = error.kind() == weft::ErrorKind::absent;
+    throw std::runtime_error(
+        path + ": " + (foreign ? std::string("it is not from ") + game.program : error.what()));
+  }
+}
+
+}  // namespace
+
+Session::Session(const Game& game, const Options& options)
+    : game_(game),
+      options_(options),
+      world_(new_world(game, options.seed)),
+      pool_(options.threads) {
+  if (options.load) load(*options.load);
+  if (options.replay) {
+    open_file(game, *options.replay, [&] { replay_.emplace(*options.replay).start(world_); });
+  }
+  if (options.record) recorder_.emplace();
+  if (options.ticks) {
+    last_tick_ = world_.tick_count() + std::min(*options.ticks, ~world_.tick_count());
+  }
+  if (options.inspect) {
+    inspector_.emplace(world_, weft::InspectorOptions{*options.inspect, &history_});
+  }
+}
+
+bool Session::tick(Buttons buttons) {
+  if (replay_) {
+    if (world_.tick_count() >= replay_->last_tick()) return false;
+    // Each tick's input is given just before it, because a rewind leaves none waiting.
+    if (world_.tick_count() == replay_->first_tick()) {
+      replay_->start(world_);
+    } else {
+      replay_->follow(world_);
+    }
+  } else {
+    if (options_.autoplay) buttons = game_.autoplay(world_);
+    if (buttons.held != 0) world_.emit(buttons);
+  }
+  if (recorder_) recorder_->record(world_);
+  if (!options_.headless || inspector_) history_.record(world_);
+  game_.tick(world_, pool_);
+  if (replay_ && world_.tick_count() == replay_->last_tick()) replay_->follow(world_);
+  return true;
+}
+
+void Session::rewind(std::uint64_t ticks) {
+  if (history_.empty()) return;
+  ticks = std::min(ticks, world_.tick_count() - history_.first_tick());
+  if (ticks != 0) history_.rewind(world_, world_.tick_count() - ticks);
+}
+
+void Session::load(const std::string& path) {
+  if (recorder_ || replay_) {
+    throw std::runtime_error("cannot load a save while recording or replaying");
+  }
+  open_file(game_, path, [&] {
+    weft::World loaded = new_world(game_, 0);
+    weft::load(loaded, path);
+    // A tick on a fork shows that it has all that the game needs.
+    weft::World trial(loaded.snapshot());
+    game_.summary(trial);
+    game_.tick(trial, pool_);
+    world_.restore(loaded.snapshot());
+  });
+  history_.clear();
+}
+
+void Session::finish() {
+  if (recorder_ && options_.record) recorder_->save(world_, *options_.record);
+}
+
+}  // namespace arcade

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <weft/inspector.hpp>
+#include <weft/persist.hpp>
+
+#include "arcade/game.hpp"
+
+namespace arcade {
+
+struct Options {
+  bool headless = false;
+  bool autoplay = false;
+  std::optional<std::uint64_t> ticks = {};
+  std::uint64_t seed = 1;
+  std::size_t threads = 1;
+  std::optional<std::string> load = {};
+  std::optional<std::string> save = {};
+  std::optional<std::string> record = {};
+  std::optional<std::string> replay = {};
+  std::optional<std::string> screenshot = {};
+  std::optional<std::uint16_t> inspect = {};
+};
+
+/// One run of a game: its world, its past, and where its input comes from and goes to.
+class Session {
+ public:
+  Session(const Game& game, const Options& options);
+
+  /// One tick, with the player's buttons unless a replay or autoplay has its own. False, and no
+  /// tick, at the end of a replay.
+  bool tick(Buttons buttons);
+  /// Goes back that many ticks, or as far as the history reaches.
+  void rewind(std::uint64_t ticks);
+  /// Serves the inspector, if there is one. False while it has paused the game.
+  bool may_tick() { return !inspector_ || inspector_->poll(world_); }
+
+  /// Throws, and changes nothing, if the file is not a save of this game.
+  void load(const std::string& path);
+  /// Writes the recording, if one was asked for.
+  void finish();
+
+  /// Whether `Options::ticks` have passed since the start.
+  [[nodiscard]] bool is_done() const { return world_.tick_count() >= last_tick_; }
+  [[nodiscard]] const weft::World& world() const { return world_; }
+
+ private:
+  const Game& game_;
+  Options options_;
+  weft::World world_;
+  weft::ThreadPool pool_;
+  weft::History history_{std::size_t{60} * 60};  ///< A minute.
+  std::optional<weft::ReplayRecorder> recorder_;
+  std::optional<weft::Replay> replay_;
+  std::optional<weft::Inspector> inspector_;
+  std::uint64_t last_tick_ = ~std::uint64_t{0};
+};
+
+}  // namespace arcade

@@ -1,0 +1,251 @@
+#include "inspector/host.hpp"
+
+#include <algorithm>
+
+#include "inspector/job.hpp"
+#include "persist/refuse.hpp"
+#include "weft/world/contents.hpp"
+
+namespace weft::detail::inspector {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Snapshots get one part in this many of the time that passes.
+constexpr int snapshot_share = 40;
+constexpr std::size_t most_samples = 200;
+
+/// What the next tick loses to a snapshot if it writes everything: copying at 4 GB/s, and more for
+/// values that own memory.
+std::chrono::nanoseconds estimate_cost(const State& state) noexcept {
+  const auto cost_of = [](const TypeRecord& record, std::uint64_t count) {
+    const TypeInfo& type = info_of(record);
+    return type.tag ? 0 : count * type.lifetime.size / 4 + (type.lifetime.copy ? 50 * count : 0);
+  };
+  std::uint64_t cost = 10'000;
+  for (const Table& table : std::span(state.tables.as<const Table>(), state.tables.size)) {
+    for (const TypeRecord* type : types_in(table)) cost += 100 + cost_of(*type, table.rows());
+  }
+  for (const Store* store : std::span(state.stores, state.store_count)) {
+    if (store == nullptr) continue;
+    const bool sparse = info_of(*store->type).storage == Storage::sparse;
+    cost += 100 + cost_of(*store->type, store->resource.size + (sparse ? store->count : 0));
+  }
+  return std::chrono::nanoseconds(cost);
+}
+
+}  // namespace
+
+Host::Host(World& world, const InspectorOptions& options)
+    : paused_(options.paused),
+      every_tick_(options.every_tick),
+      inbox_(world.inbox()),
+      published_(std::make_shared<Published>(Published{world.snapshot(), {}, {}, {}})),
+      own_history_(options.frames, options.max_bytes),
+      history_(options.history != nullptr ? options.history : &own_history_),
+      head_(&head_of(world)) {
+  publish(world);
+}
+
+bool Host::is_recent(const std::atomic<Clock::time_point>& then, Clock::time_point now) noexcept {
+  return then.load() != Clock::time_point() && now - then.load() < 10s;
+}
+
+bool Host::can_afford_snapshot(Clock::time_point now) {
+  // A little may be saved up, so that uneven frames of a small game all get theirs.
+  if (now < paid_until_) return false;
+  paid_until_ = std::max(paid_until_, now - 100ms) + snapshot_share * snapshot_cost_;
+  return true;
+}
+
+void Host::publish(World& world, bool recording) {
+  auto next = std::make_shared<Published>();
+  try {
+    next->snapshot = world.snapshot();
+    if (recording) own_history_.record(world);
+  } catch (const Error& error) {
+    // The program goes on, whether or not it can be shown.
+    next->snapshot = published_->snapshot;
+    next->problem = error.what();
+  }
+  next->frames = history_->ticks();
+  next->plan = plan_;
+  tick_ = world.tick_count();
+  snapshot_cost_ = estimate_cost(head_of(world).state);
+  std::shared_ptr<const Published> swapped = std::move(next);
+  const std::scoped_lock lock(mutex_);
+  published_.swap(swapped);
+}
+
+bool Host::serve(World& world) {
+  if (has_work_.exchange(false)) {
+    std::vector<std::shared_ptr<Job>> jobs;
+    {
+      const std::scoped_lock lock(mutex_);
+      jobs.swap(jobs_);
+    }
+    if (has_mail_.exchange(false)) world.drain();
+    for (const std::shared_ptr<Job>& job : jobs) job->run(world);
+  }
+  if (!paused_) return true;
+  return steps_ != 0 && steps_-- != 0;
+}
+
+bool Host::poll(World& world) {
+  if (&head_of(world) != head_) {
+    refuse(ErrorKind::misuse, "Inspector::poll takes the world that the inspector is attached to");
+  }
+  const std::scoped_lock lock(world_side_);
+  polled_ = true;
+  const bool may_tick = serve(world);
+  const Clock::time_point now = Clock::now();
+  // With no ticks, it may still have been changed.
+  if (!std::exchange(ticked_since_poll_, false) && is_recent(last_look_, now) &&
+      can_afford_snapshot(now)) {
+    publish(world);
+  }
+  return may_tick;
+}
+
+void Host::before_tick(Run& run) {
+  const std::scoped_lock world_lock(world_side_);
+  if (retired_) return;
+  if (!plan_ || &*plan_->handle != &*run.plan || plan_->fused != run.fused) {
+    plan_ = std::make_shared<KnownPlan>(
+        KnownPlan{run.plan, run.fused, outline_plan(*run.plan, run.fused)});
+  }
+  if (!polled_ && paused_) publish(run.world);
+  while (!polled_ && !serve(run.world)) {
+    std::unique_lock lock(mutex_);
+    wake_.wait(lock, [&] { return has_work_ || retired_; });
+    if (retired_) return;
+  }
+  const Clock::time_point now = Clock::now();
+  const bool recording = history_ == &own_history_;
+  if ((recording || is_recent(last_look_, now) || !published_->plan) &&
+      (every_tick_ || paused_ || can_afford_snapshot(now))) {
+    publish(run.world, recording);
+  }
+  sampling_ = paused_ || (is_recent(last_look_at_times_, now) && now >= next_sample_);
+  if (sampling_ && run.profiler == nullptr) run.profiler = &profiler_;
+  if (sampling_) next_sample_ = now;
+}
+
+void Host::after_tick(const Run& run) {
+  const std::scoped_lock world_lock(world_side_);
+  if (retired_) return;
+  tick_ = run.world.tick_count();
+  ticked_since_poll_ = true;
+  if (paused_) publish(run.world);
+  if (!sampling_) return;
+  // A measured tick is slower, so at most one in eight is.
+  const Clock::time_point now = Clock::now();
+  next_sample_ = now + std::max<Clock::duration>(100ms, 7 * (now - next_sample_));
+  const std::vector<SystemProfile> profiles = run.profiler->systems();
+  Sample sample{plan_, tick_ - 1, {}, {}};
+  for (const PlanOutline::System& system : plan_->outline.systems) {
+    const auto found = std::ranges::find(profiles, system.type->name->text, &SystemProfile::name);
+    sample.nanoseconds.push_back(found == profiles.end() ? 0 : found->last_time.count());
+    sample.rows.push_back(found == profiles.end() ? 0 : found->last_rows);
+  }
+  const std::scoped_lock lock(mutex_);
+  if (samples_.size() == most_samples) samples_.pop_front();
+  samples_.push_back(std::move(sample));
+}
+
+void Host::retire() noexcept {
+  const std::scoped_lock lock(mutex_);
+  retired_ = true;
+  wake_.notify_all();
+}
+
+void Host::release() noexcept {
+  const std::scoped_lock lock(world_side_);
+  published_.reset();
+  own_history_.clear();
+  inbox_.reset();
+}
+
+std::shared_ptr<const Published> Host::latest() {
+  last_look_ = Clock::now();
+  const std::scoped_lock lock(mutex_);
+  return published_;
+}
+
+std::vector<Sample> Host::samples() {
+  last_look_at_times_ = Clock::now();
+  const std::scoped_lock lock(mutex_);
+  return {samples_.begin(), samples_.end()};
+}
+
+void Host::post(const std::shared_ptr<Job>& job) {
+  const std::scoped_lock lock(mutex_);
+  // Those that nobody waits for any more.
+  std::erase_if(jobs_, [](const std::shared_ptr<Job>& old) { return old.use_count() == 1; });
+  jobs_.push_back(job);
+  has_work_ = true;
+  wake_.notify_all();
+}
+
+void Host::ask(const std::function<void(World&)>& work) {
+  const auto job = std::make_shared<Job>(work);
+  post(job);
+  job->wait(retired_);
+}
+
+void Host::change(const std::function<void(World&)>& work) {
+  ask([&](World& world) {
+    work(world);
+    publish(world);
+  });
+}
+
+void Host::edit(const std::function<void(World&)>& work) {
+  const auto job = std::make_shared<Job>(work);
+  if (!inbox_->run([job](World& world) { job->run(world); })) {
+    throw Refusal(503, "the world has been destroyed");
+  }
+  has_mail_ = true;
+  try {
+    change([](World& /*world*/) {});  // The inbox is drained first.
+  } catch (const Refusal&) {
+    // The program may have drained it itself.
+    job->wait(true);
+    return;
+  }
+  job->wait(retired_);
+}
+
+Snapshot Host::frame_at(std::uint64_t tick) {
+  Snapshot frame;
+  ask([&](World& /*world*/) { frame = history_->at(tick); });
+  return frame;
+}
+
+void Host::set_paused(bool paused) {
+  change([&](World& /*world*/) {
+    paused_ = paused;
+    steps_ = 0;
+  });
+}
+
+void Host::step() {
+  ask([&](World& /*world*/) {
+    paused_ = true;
+    ++steps_;
+  });
+  try {
+    ask([](World& /*world*/) {});  // The next chance to do it comes after the tick.
+  } catch (const Refusal&) {       // NOLINT(bugprone-empty-catch): that tick may be the last.
+  }
+}
+
+void Host::rewind(std::uint64_t tick) {
+  change([&](World& world) {
+    history_->rewind(world, tick);
+    paused_ = true;
+    steps_ = 0;
+  });
+}
+
+}  // namespace weft::detail::inspector

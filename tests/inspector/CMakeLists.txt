@@ -1,0 +1,25 @@
+if(NOT TARGET weft::inspector)
+  return()
+endif()
+find_package(nlohmann_json CONFIG REQUIRED)
+
+weft_add_test_program(inspector api_test.cpp guard_test.cpp)
+target_link_libraries(weft_inspector_test PRIVATE
+  weft::inspector PkgConfig::weft_httplib nlohmann_json::nlohmann_json)
+
+find_program(WEFT_NODE node)
+find_program(WEFT_CHROMIUM NAMES chromium chromium-browser google-chrome)
+if(NOT WEFT_NODE OR NOT WEFT_CHROMIUM OR NOT EXISTS ${PROJECT_SOURCE_DIR}/node_modules/playwright-core)
+  weft_leave_out("the tests of the inspector's page" "Node, Chromium or playwright-core")
+  return()
+elseif(NOT TARGET weft_command)
+  weft_leave_out("the tests of the inspector's page" "the weft command")
+  return()
+endif()
+add_executable(weft_inspected inspected.cpp)
+target_include_directories(weft_inspected PRIVATE ..)
+target_link_libraries(weft_inspected PRIVATE weft::inspector weft_warnings)
+add_dependencies(weft_inspector_test weft_inspected weft_command)
+add_test(NAME inspector.page COMMAND ${WEFT_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/page.test.js
+  ${WEFT_CHROMIUM} $<TARGET_FILE:weft_inspected> $<TARGET_FILE:weft_command>)
+set_tests_properties(inspector.page PROPERTIES LABELS inspector TIMEOUT 300 COST 50)
