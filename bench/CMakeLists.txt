@@ -10,8 +10,8 @@ elseif(NOT benchmark_FOUND)
 elseif(NOT EnTT_FOUND)
   weft_leave_out("the benchmarks" "EnTT 3.16")
   return()
-elseif(NOT TARGET weft::persist OR NOT WEFT_XXHASH_LIBRARY)
-  weft_leave_out("the benchmarks" "weft::persist and the xxHash library")
+elseif(NOT TARGET weft::inspector OR NOT WEFT_XXHASH_LIBRARY)
+  weft_leave_out("the benchmarks" "weft::inspector or the xxHash library")
   return()
 endif()
 
@@ -48,11 +48,12 @@ file(GENERATE OUTPUT ${generated_directory}/build_paths.hpp
   INPUT ${CMAKE_CURRENT_BINARY_DIR}/build_paths.hpp.in)
 
 add_executable(weft-bench
-  main.cpp rows.cpp save_rows.cpp transaction_rows.cpp tree_rows.cpp
+  main.cpp rows.cpp inspector_rows.cpp save_rows.cpp transaction_rows.cpp tree_rows.cpp
   harness/report.cpp harness/runner.cpp
   external/compile.cpp external/memory.cpp external/process.cpp)
 target_include_directories(weft-bench PRIVATE ${generated_directory})
-target_link_libraries(weft-bench PRIVATE weft_bench_sides benchmark::benchmark)
+target_link_libraries(weft-bench PRIVATE
+  weft_bench_sides weft::inspector PkgConfig::weft_httplib benchmark::benchmark)
 set_target_properties(weft-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(weft-bench
   weft-bench-json weft-bench-memory weft-bench-weft-program weft-bench-entt-program)
@@ -60,5 +61,5 @@ add_dependencies(weft-bench
 # Only that the sides agree: timings on a shared machine prove nothing.
 add_test(NAME bench.checksums
   COMMAND weft-bench --quick
-    --filter "move/16k|tables|frame/(64|1m-lanes)|tree/(changing|inst)|save/|effects|empty|tx/(move$|set-random|read)")
+    --filter "move/16k|tables|frame/(64|1m-lanes)|tree/(changing|inst)|save/|first-page|effects|empty|tx/(move$|set-random|read)")
 set_tests_properties(bench.checksums PROPERTIES LABELS bench)

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "external/external.hpp"
+#include "inspector_rows.hpp"
 #include "row_parts.hpp"
 #include "save_rows.hpp"
 #include "sides/arrays_side.hpp"
@@ -244,6 +245,7 @@ std::vector<Row> all_rows() {
   add_save_rows(rows);
   add_transaction_rows(rows);
   add_system_rows(rows);
+  add_inspector_rows(rows);
   add_external_rows(rows);
   return rows;
 }

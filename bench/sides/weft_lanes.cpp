@@ -1,6 +1,4 @@
 // The frame, with the same systems over components in lanes.
-#include <type_traits>
-
 #include "sides/weft_side.hpp"
 #include "sides/weft_world.hpp"
 
@@ -27,19 +25,6 @@ struct weft::Traits<bench::Laned<T>> {
 namespace bench::weft_side {
 namespace {
 
-template <class System, class Each = decltype(&System::each)>
-struct OverLanes;
-template <class System, class... Ts>
-struct OverLanes<System, void (System::*)(Ts&...) const> {
-  void each(std::conditional_t<std::is_const_v<Ts>, const Laned<std::remove_const_t<Ts>>,
-                               Laned<Ts>>&... components) const {
-    System{}.each(components...);
-  }
-};
-
-template <class... Systems>
-using ScheduleOverLanes = weft::Schedule<OverLanes<Systems>...>;
-
 class LanesTrial final : public Trial {
  public:
   explicit LanesTrial(std::size_t count) { spawn_frame_world<Laned>(world_, count); }
@@ -51,7 +36,7 @@ class LanesTrial final : public Trial {
 
  private:
   weft::World world_;
-  ScheduleOverLanes<ApplyForces, Accelerate, Move, Bounce, TakeDamage, Revive, GrowOlder> schedule_;
+  FrameOver<Laned> schedule_;
 };
 
 }  // namespace

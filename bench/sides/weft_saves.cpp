@@ -3,17 +3,12 @@
 #include <vector>
 #include <weft/persist.hpp>
 
+#include "sides/reflected.hpp"
 #include "sides/saves.hpp"
 #include "sides/weft_world.hpp"
 
 namespace bench::weft_side {
 namespace {
-
-// Reflection must be the same in every file, so these rows have types of their own.
-template <class T>
-struct Saved : T {};
-WEFT_REFLECT(Saved<Position>, x, y, z);
-WEFT_REFLECT(Saved<Velocity>, x, y, z);
 
 class MoversTrial : public Trial {
  public:

@@ -38,6 +38,22 @@ void spawn_frame_world(weft::World& world, std::size_t count) {
   }
 }
 
+/// A system, over components that are stored so.
+template <template <class> class As, class System, class Each = decltype(&System::each)>
+struct Over;
+template <template <class> class As, class System, class... Ts>
+struct Over<As, System, void (System::*)(Ts&...) const> {
+  void each(std::conditional_t<std::is_const_v<Ts>, const As<std::remove_const_t<Ts>>,
+                               As<Ts>>&... components) const {
+    System{}.each(components...);
+  }
+};
+
+template <template <class> class As>
+using FrameOver =
+    weft::Schedule<Over<As, ApplyForces>, Over<As, Accelerate>, Over<As, Move>, Over<As, Bounce>,
+                   Over<As, TakeDamage>, Over<As, Revive>, Over<As, GrowOlder>>;
+
 /// Covers each entity's position and velocity, and the `Others` of those that have them.
 template <template <class> class As, class... Others>
 std::uint64_t checksum_as(const weft::World& world) {

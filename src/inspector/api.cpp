@@ -74,6 +74,7 @@ void write_differences(JsonWriter& json, const Subject& subject, const Request& 
 }
 
 std::string name_of(const Snapshot& snapshot, const PlanOutline::System& system) {
+  if (system.type->contents().named) return portable_name(system.type->name->text);
   const Store* store = find_store(state_of(snapshot), *system.type);
   return saved_name(store != nullptr ? info_of(*store->type) : *system.type);
 }
@@ -136,7 +137,8 @@ void write_schedule(JsonWriter& json, const Subject& subject, const Request& req
   json.end();
 }
 
-/// The first `required` of the keys must be there. A wrong key is a bad request, not a missing thing.
+/// The first `required` of the keys must be there. A wrong key is a bad request, not a missing
+/// thing.
 void expect_keys(JsonValue body, std::initializer_list<std::string_view> keys,
                  std::size_t required) {
   try {

@@ -141,7 +141,7 @@ visit("the schedule, the plot and memory", [inspected], async (page) => {
   await step(page, 1);
   await open(page, "Schedule");
   await sees(page, "Fused sweep");
-  await sees(page, "1 rows");
+  await sees(page, /^1 row$/);
   assert.equal(await page.locator(".graph path").count(), 1);
   await page.getByLabel("weft::test::Move").click();
   await page.locator(".system.off").waitFor();

@@ -25,6 +25,7 @@ function(packaging_test name)
     -DGIT=${GIT_EXECUTABLE}
     -DNM=${CMAKE_NM}
     -DWITH_TBB=${with_tbb}
+    -DWITH_INSPECTOR=$<TARGET_EXISTS:weft::inspector>
     -DWITH_PERSIST=$<TARGET_EXISTS:weft::persist>
     -DWITH_APPS=$<TARGET_EXISTS:weft-swarm>
     -P ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cmake)

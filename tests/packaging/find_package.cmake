@@ -18,3 +18,8 @@ if(WITH_PERSIST)
     run(${here}/moved/bin/weft verify score.weft)
   endif()
 endif()
+
+if(WITH_INSPECTOR)
+  build_project(${consumer} inspector -DCMAKE_PREFIX_PATH=${here}/moved -DUSE_INSPECTOR=ON)
+  run(${here}/inspector/consumer)
+endif()

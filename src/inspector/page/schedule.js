@@ -33,7 +33,11 @@ function stageViews(schedule) {
       "div",
       { class: enabled ? "system" : "system off", "data-system": index, title: notes },
       el("label", {}, el("input", { type: "checkbox", checked: enabled, onchange }), name),
-      el("span", { class: "number faint" }, rows === 0 ? "" : `${count(rows)} rows`),
+      el(
+        "span",
+        { class: "number faint" },
+        rows === 0 ? "" : `${count(rows)} row${rows > 1 ? "s" : ""}`,
+      ),
       el("span", { class: "number" }, duration(times[index])),
       el("span", {}, meter(times[index] / longest, colourOf(index))),
     );
@@ -41,20 +45,15 @@ function stageViews(schedule) {
   return schedule.stages.map(({ first, end, why, sweeps }, index) => {
     const all = Array.from({ length: end - first }, (_, i) => first + i);
     const unswept = all.filter((system) => !sweeps.some((sweep) => sweep.includes(system)));
-    return el(
-      "div",
-      { class: "stage" },
-      el("p", {}, `Stage ${index + 1}${why ? `, because ${why}` : ""}`),
-      sweeps.map((sweep) =>
-        el(
-          "div",
-          { class: sweep.length > 1 ? "sweep fused" : "sweep" },
-          sweep.length > 1 && el("p", {}, "Fused sweep"),
-          sweep.map(systemView),
-        ),
-      ),
-      unswept.map((system) => el("div", { class: "sweep none" }, systemView(system))),
-    );
+    /** @param {number[]} group */
+    const groupView = (group) => {
+      const kind = group.length > 1 ? "fused" : sweeps.includes(group) ? "single" : "none";
+      const label = kind === "fused" && el("p", {}, "Fused sweep");
+      return el("div", { class: `sweep ${kind}` }, label, group.map(systemView));
+    };
+    const groups = [...sweeps, ...unswept.map((system) => [system])].sort((a, b) => a[0] - b[0]);
+    const heading = el("p", {}, `Stage ${index + 1}${why ? `, because ${why}` : ""}`);
+    return el("div", { class: "stage" }, heading, groups.map(groupView));
   });
 }
 

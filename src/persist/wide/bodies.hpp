@@ -46,7 +46,8 @@ WEFT_VECTORISE inline bool infinity_kernel(const void* floats, const std::int32_
   return found < 0;
 }
 
-constexpr ByteKernels own_kernels{checksum_kernel, update_kernel, deviation_kernel, infinity_kernel};
+constexpr ByteKernels own_kernels{checksum_kernel, update_kernel, deviation_kernel,
+                                  infinity_kernel};
 
 }  // namespace
 }  // namespace weft::detail
