@@ -1,5 +1,7 @@
 // The command line, and a run from start to end.
 #include <CLI/CLI.hpp>
+#include <csignal>
+#include <filesystem>
 #include <iomanip>
 #include <iostream>
 #include <random>
@@ -27,15 +29,19 @@ void describe_options(CLI::App& app, Options& options) {
   apps::add_number(app, "--threads", options.threads, 1, 1024, "How many threads run a tick")
       ->capture_default_str();
   CLI::Option* load = add_file("--load", options.load, "Go on from a save");
-  add_file("--save", options.save, "Save here at the end, and with F5");
+  add_file("--save", options.save, "Save the game at the end");
   add_file("--record", options.record, "Write a replay of this run");
   add_file("--replay", options.replay, "Play a replay")->excludes(load);
   add_file("--screenshot", options.screenshot, "Save the last frame as a PNG");
   apps::add_inspect_option(app, options.inspect);
 }
 
+volatile std::sig_atomic_t interrupted = 0;
+
+/// Ctrl-C ends it as if its ticks were done.
 void run_headless(Session& session) {
-  while (!session.is_done()) {
+  std::signal(SIGINT, [](int /*signal*/) { interrupted = 1; });
+  while (!session.is_done() && interrupted == 0) {
     if (!session.may_tick()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
     } else if (!session.tick({})) {
@@ -56,10 +62,26 @@ void run_and_finish(Session& session, const Run& run) {
   session.finish();
 }
 
-void run(const Game& game, Options options, bool has_seed) {
-  for (const auto* path : {&options.save, &options.record, &options.screenshot}) {
-    if (*path) apps::check_writable(**path);
+/// A save may replace the one that was loaded. No other two flags may share a file.
+void check_files(const Options& options) {
+  const auto same = [](const std::optional<std::string>& a, const std::optional<std::string>& b) {
+    const auto whole = [](const std::string& path) {
+      return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+    };
+    return a && b && whole(*a) == whole(*b);
+  };
+  for (const auto* output : {&options.save, &options.record, &options.screenshot}) {
+    if (*output) apps::check_writable(**output);
+    for (const auto* other : {&options.save, &options.record, &options.replay, &options.load}) {
+      const bool allowed = other == output || (output == &options.save && other == &options.load);
+      if (allowed || !same(*output, *other)) continue;
+      throw std::runtime_error(**output + " is named by two flags, and one would overwrite it");
+    }
   }
+}
+
+void run(const Game& game, Options options, bool has_seed) {
+  check_files(options);
   if (has_seed && (options.load || options.replay)) {
     std::cerr << game.program << ": the file has its own seed, so --seed has no effect\n";
   }
@@ -74,7 +96,7 @@ void run(const Game& game, Options options, bool has_seed) {
   Session session(game, options);
   run_and_finish(session, [&] {
     if (options.headless) return run_headless(session);
-    Play(game, session, options.save.value_or(std::string(game.program) + ".weft")).run();
+    Play(game, session, std::string(game.program) + ".weft").run();
   });
   if (options.save) weft::save(session.world().snapshot(), *options.save);
   if (options.screenshot) {

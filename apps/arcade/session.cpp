@@ -35,7 +35,9 @@ Session::Session(const Game& game, const Options& options)
     last_tick_ = world_.tick_count() + std::min(*options.ticks, ~world_.tick_count());
   }
   if (options.inspect) {
-    inspector_.emplace(world_, weft::InspectorOptions{*options.inspect, &history_});
+    inspector_.emplace(world_, weft::InspectorOptions{.port = *options.inspect,
+                                                      .history = &history_,
+                                                      .editable = !recorder_ && !replay_});
   }
 }
 
@@ -69,6 +71,7 @@ void Session::load(const std::string& path) {
   if (recorder_ || replay_) {
     throw std::runtime_error("cannot load a save while recording or replaying");
   }
+  const std::uint64_t ticks_left = last_tick_ - world_.tick_count();
   open_file(game_, path, [&] {
     weft::World loaded = new_world(game_, 0);
     weft::load(loaded, path);
@@ -79,6 +82,7 @@ void Session::load(const std::string& path) {
     world_.restore(loaded.snapshot());
   });
   history_.clear();
+  last_tick_ = world_.tick_count() + std::min(ticks_left, ~world_.tick_count());
 }
 
 void Session::finish() {

@@ -110,7 +110,7 @@ WEFT_REFLECT(March, waited, steps, heading, step);
 
 /// Now and then, the lowest invader of some column drops a bomb.
 struct Bombard {
-  void start(weft::Query<const Position&, const Invader&> fleet, Res<const Score> score,
+  void start(const weft::Query<const Position&, const Invader&>& fleet, Res<const Score> score,
              weft::Random random, Commands& commands) const {
     if (random.below(200) >= 3 + std::min<int>(score->wave, 12)) return;
     const auto column = static_cast<int>(random.below(columns));
@@ -173,15 +173,15 @@ inline bool hit_all(const Position& p, const Body& body, const Targets& targets,
 
 struct Strike {
   void each(Entity shot, const Position& p, const Body& body, weft::With<Shot> /*only*/,
-            Targets targets, weft::Effects<Health> hits, Commands& commands) const {
+            const Targets& targets, weft::Effects<Health> hits, Commands& commands) const {
     if (hit_all(p, body, targets, hits)) commands.destroy(shot);
   }
 };
 
 struct Trample {
   bool enabled(Res<const Fleet> fleet) const { return fleet->bottom > shield_top; }
-  void each(const Position& p, const Body& body, weft::With<Invader> /*only*/, Targets targets,
-            weft::Effects<Health> hits) const {
+  void each(const Position& p, const Body& body, weft::With<Invader> /*only*/,
+            const Targets& targets, weft::Effects<Health> hits) const {
     hit_all(p, body, targets, hits);
   }
 };

@@ -35,11 +35,14 @@ bool Simulation::may_tick() {
 void Simulation::run(std::uint64_t ticks, const std::function<void(std::uint64_t)>& report) {
   const auto start = std::chrono::steady_clock::now();
   auto transaction = world_.begin<weft::FullAccess>();
-  for (std::uint64_t done = 0; done < ticks; ++done) {
+  // An inspector may take the world back meanwhile.
+  const std::uint64_t first = transaction.tick_count();
+  for (std::uint64_t done = 0; done < ticks;) {
     if (report) {
       report(done);
     }
     advance(transaction.world());
+    done = transaction.tick_count() - std::min(first, transaction.tick_count());
   }
   count_ticks_held(transaction.world());
   transaction.commit();
@@ -77,7 +80,7 @@ void Simulation::advance(weft::World& world) {
 
 void Simulation::count_ticks_held(const weft::World& world) {
   if (history_ && !history_->empty()) {
-    ticks_held_ = world.tick_count() - history_->first_tick();
+    ticks_held_ = world.tick_count() - std::min(world.tick_count(), history_->first_tick());
   }
 }
 

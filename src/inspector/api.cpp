@@ -55,6 +55,7 @@ void write_status(JsonWriter& json, const Subject& subject, const Request& reque
   json.key("world_tick").unsigned_integer(subject.host->tick());
   json.key("paused").boolean(subject.host->is_paused());
   json.key("every_tick").boolean(subject.host->records_every_tick());
+  json.key("editable").boolean(subject.host->is_editable());
   json.key("problem").text(for_display(latest->problem));
   json.key("frames").begin_array();
   for (const std::uint64_t tick : latest->frames) json.unsigned_integer(tick);
@@ -127,7 +128,7 @@ void write_schedule(JsonWriter& json, const Subject& subject, const Request& req
   json.end();
   json.key("samples").begin_array(JsonWriter::Layout::line_each);
   for (const Sample& sample : subject.host->samples()) {
-    if (!latest->plan || &*sample.plan->handle != &*latest->plan->handle) continue;
+    if (sample.plan != latest->plan) continue;
     json.begin_object();
     json.key("tick").unsigned_integer(sample.tick);
     write_list(json.key("nanoseconds"), sample.nanoseconds);
@@ -181,7 +182,12 @@ void do_switch(Host& host, JsonValue body) {
     refuse(ErrorKind::absent, "there is no system ", in_quotes(wanted),
            suggest(wanted, std::vector<std::string_view>(names.begin(), names.end())));
   }
-  host.edit([&](World& world) { switch_system(world, *latest->plan->handle, place, !enabled); });
+  host.edit([&](World& world) {
+    for (const KnownPlan::Part& part : latest->plan->parts) {
+      if (place < part.first || place >= part.end) continue;
+      switch_system(world, *part.handle, place - part.first, !enabled);
+    }
+  });
 }
 
 template <void (*Act)(Host&, JsonValue)>

@@ -55,7 +55,7 @@ void apply_edit(World& world, Entity entity, const TypeInfo& type, std::string_v
   const Value whole(type.contents(), copy.get());
   constexpr std::uint64_t most_bytes = 64 << 20;
   JsonAllowance allowance(most_bytes);
-  ValueReader{allowance, read_id}.read(value, path.empty() ? whole : whole[path]);
+  ValueReader{allowance, read_id, true}.read(value, path.empty() ? whole : whole[path]);
   if (entity) {
     ComponentList list;
     put_value(list, type, copy.get());

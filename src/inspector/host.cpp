@@ -1,6 +1,8 @@
 #include "inspector/host.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <thread>
 
 #include "inspector/job.hpp"
 #include "persist/refuse.hpp"
@@ -40,10 +42,12 @@ Host::Host(World& world, const InspectorOptions& options)
     : paused_(options.paused),
       every_tick_(options.every_tick),
       inbox_(world.inbox()),
+      editable_(options.editable),
       published_(std::make_shared<Published>(Published{world.snapshot(), {}, {}, {}})),
       own_history_(options.frames, options.max_bytes),
-      history_(options.history != nullptr ? options.history : &own_history_),
-      head_(&head_of(world)) {
+      history_(options.history),
+      head_(&head_of(world)),
+      polled_(options.history != nullptr) {
   publish(world);
 }
 
@@ -68,8 +72,10 @@ void Host::publish(World& world, bool recording) {
     next->snapshot = published_->snapshot;
     next->problem = error.what();
   }
-  next->frames = history_->ticks();
-  next->plan = plan_;
+  std::ranges::set_union(own_history_.ticks(),
+                         history_ != nullptr ? history_->ticks() : std::vector<std::uint64_t>(),
+                         std::back_inserter(next->frames));
+  next->plan = plans_.plan();
   tick_ = world.tick_count();
   snapshot_cost_ = estimate_cost(head_of(world).state);
   std::shared_ptr<const Published> swapped = std::move(next);
@@ -77,18 +83,31 @@ void Host::publish(World& world, bool recording) {
   published_.swap(swapped);
 }
 
+History& Host::history_with(std::uint64_t tick) noexcept {
+  return history_ == nullptr || own_history_.contains(tick) ? own_history_ : *history_;
+}
+
+bool Host::take_step() noexcept {
+  std::uint32_t steps = steps_;
+  while (steps != 0 && !steps_.compare_exchange_weak(steps, steps - 1)) {
+  }
+  return steps != 0;
+}
+
 bool Host::serve(World& world) {
-  if (has_work_.exchange(false)) {
+  // If one of the program's own changes throws, the rest wait for the next call.
+  if (has_work_) {
+    if (has_mail_) world.drain();
     std::vector<std::shared_ptr<Job>> jobs;
     {
       const std::scoped_lock lock(mutex_);
       jobs.swap(jobs_);
+      has_work_ = false;
     }
     if (has_mail_.exchange(false)) world.drain();
     for (const std::shared_ptr<Job>& job : jobs) job->run(world);
   }
-  if (!paused_) return true;
-  return steps_ != 0 && steps_-- != 0;
+  return !paused_ || steps_ != 0;
 }
 
 bool Host::poll(World& world) {
@@ -110,10 +129,7 @@ bool Host::poll(World& world) {
 void Host::before_tick(Run& run) {
   const std::scoped_lock world_lock(world_side_);
   if (retired_) return;
-  if (!plan_ || &*plan_->handle != &*run.plan || plan_->fused != run.fused) {
-    plan_ = std::make_shared<KnownPlan>(
-        KnownPlan{run.plan, run.fused, outline_plan(*run.plan, run.fused)});
-  }
+  running_ = &plans_.note(run);
   if (!polled_ && paused_) publish(run.world);
   while (!polled_ && !serve(run.world)) {
     std::unique_lock lock(mutex_);
@@ -121,9 +137,12 @@ void Host::before_tick(Run& run) {
     if (retired_) return;
   }
   const Clock::time_point now = Clock::now();
-  const bool recording = history_ == &own_history_;
-  if ((recording || is_recent(last_look_, now) || !published_->plan) &&
-      (every_tick_ || paused_ || can_afford_snapshot(now))) {
+  const bool wanted = take_step() || every_tick_ || paused_;
+  if (history_ != nullptr && !wanted) own_history_.clear();
+  const bool recording =
+      history_ == nullptr || (wanted && !history_->contains(run.world.tick_count()));
+  if ((recording || is_recent(last_look_, now) || published_->plan != plans_.plan()) &&
+      (wanted || can_afford_snapshot(now))) {
     publish(run.world, recording);
   }
   sampling_ = paused_ || (is_recent(last_look_at_times_, now) && now >= next_sample_);
@@ -142,11 +161,15 @@ void Host::after_tick(const Run& run) {
   const Clock::time_point now = Clock::now();
   next_sample_ = now + std::max<Clock::duration>(100ms, 7 * (now - next_sample_));
   const std::vector<SystemProfile> profiles = run.profiler->systems();
-  Sample sample{plan_, tick_ - 1, {}, {}};
-  for (const PlanOutline::System& system : plan_->outline.systems) {
-    const auto found = std::ranges::find(profiles, system.type->name->text, &SystemProfile::name);
-    sample.nanoseconds.push_back(found == profiles.end() ? 0 : found->last_time.count());
-    sample.rows.push_back(found == profiles.end() ? 0 : found->last_rows);
+  const std::vector<PlanOutline::System>& systems = plans_.plan()->outline.systems;
+  Sample sample{plans_.plan(), tick_ - 1, std::vector<std::int64_t>(systems.size()),
+                std::vector<std::uint64_t>(systems.size())};
+  for (std::uint32_t i = running_->first; i < running_->end; ++i) {
+    const auto found =
+        std::ranges::find(profiles, systems[i].type->name->text, &SystemProfile::name);
+    if (found == profiles.end()) continue;
+    sample.nanoseconds[i] = found->last_time.count();
+    sample.rows[i] = found->last_rows;
   }
   const std::scoped_lock lock(mutex_);
   if (samples_.size() == most_samples) samples_.pop_front();
@@ -201,6 +224,7 @@ void Host::change(const std::function<void(World&)>& work) {
 }
 
 void Host::edit(const std::function<void(World&)>& work) {
+  if (!editable_) throw Refusal(409, "the program does not allow edits");
   const auto job = std::make_shared<Job>(work);
   if (!inbox_->run([job](World& world) { job->run(world); })) {
     throw Refusal(503, "the world has been destroyed");
@@ -218,7 +242,7 @@ void Host::edit(const std::function<void(World&)>& work) {
 
 Snapshot Host::frame_at(std::uint64_t tick) {
   Snapshot frame;
-  ask([&](World& /*world*/) { frame = history_->at(tick); });
+  ask([&](World& /*world*/) { frame = history_with(tick).at(tick); });
   return frame;
 }
 
@@ -234,6 +258,12 @@ void Host::step() {
     paused_ = true;
     ++steps_;
   });
+  for (const Clock::time_point end = Clock::now() + Job::patience;
+       steps_ != 0 && !retired_ && Clock::now() < end;) {
+    std::this_thread::sleep_for(1ms);
+  }
+  if (take_step())
+    throw Refusal(503, "the program is paused, but has not run the tick that it may");
   try {
     ask([](World& /*world*/) {});  // The next chance to do it comes after the tick.
   } catch (const Refusal&) {       // NOLINT(bugprone-empty-catch): that tick may be the last.
@@ -242,7 +272,7 @@ void Host::step() {
 
 void Host::rewind(std::uint64_t tick) {
   change([&](World& world) {
-    history_->rewind(world, tick);
+    history_with(tick).rewind(world, tick);
     paused_ = true;
     steps_ = 0;
   });

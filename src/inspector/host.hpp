@@ -13,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "inspector/plans.hpp"
 #include "weft/inspector/inspector.hpp"
 #include "weft/schedule/profiler.hpp"
 #include "weft/schedule/supervisor.hpp"
@@ -21,12 +22,6 @@
 namespace weft::detail::inspector {
 
 class Job;
-
-struct KnownPlan {
-  PlanHandle handle;
-  bool fused;
-  PlanOutline outline;
-};
 
 struct Published {
   Snapshot snapshot;
@@ -62,6 +57,7 @@ class Host final : public Supervisor {
   [[nodiscard]] std::uint64_t tick() const noexcept { return tick_; }
   [[nodiscard]] bool is_paused() const noexcept { return paused_; }
   [[nodiscard]] bool records_every_tick() const noexcept { return every_tick_; }
+  [[nodiscard]] bool is_editable() const noexcept { return editable_; }
   Snapshot frame_at(std::uint64_t tick);
   void set_paused(bool paused);
   void set_every_tick(bool every_tick) noexcept { every_tick_ = every_tick; }
@@ -79,6 +75,9 @@ class Host final : public Supervisor {
   /// Gives whether a tick may run.
   bool serve(World& world);
   void publish(World& world, bool recording = false);
+  /// False if none was waiting.
+  bool take_step() noexcept;
+  [[nodiscard]] History& history_with(std::uint64_t tick) noexcept;
   [[nodiscard]] bool can_afford_snapshot(Clock::time_point now);
   [[nodiscard]] static bool is_recent(const std::atomic<Clock::time_point>& then,
                                       Clock::time_point now) noexcept;
@@ -88,10 +87,12 @@ class Host final : public Supervisor {
   std::atomic<bool> every_tick_;
   std::atomic<bool> has_work_ = false;
   std::atomic<bool> has_mail_ = false;
+  std::atomic<std::uint32_t> steps_ = 0;  ///< Asked for, and not yet begun.
   std::atomic<std::uint64_t> tick_ = 0;
   std::atomic<Clock::time_point> last_look_{};
   std::atomic<Clock::time_point> last_look_at_times_{};
   std::optional<Inbox> inbox_;
+  bool editable_;
 
   std::mutex mutex_;  ///< For the next three. It is never held for long.
   std::shared_ptr<const Published> published_;
@@ -101,14 +102,14 @@ class Host final : public Supervisor {
 
   std::mutex world_side_;  ///< For the rest. Only `release` contends for it.
   History own_history_;
-  History* history_;
+  History* history_;  ///< With one, the own has only the frames of steps that it lacks.
   const WorldHead* head_;
-  std::shared_ptr<const KnownPlan> plan_;
+  PlanTracker plans_;
+  const KnownPlan::Part* running_ = nullptr;
   Profiler profiler_{0};
-  bool polled_ = false;
+  bool polled_;
   bool ticked_since_poll_ = false;
   bool sampling_ = false;
-  std::uint32_t steps_ = 0;
   std::chrono::nanoseconds snapshot_cost_{};
   Clock::time_point paid_until_;
   Clock::time_point next_sample_;

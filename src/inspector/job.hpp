@@ -14,6 +14,8 @@ namespace weft::detail::inspector {
 /// Work that one thread waits for another to do. It is done whole or not at all.
 class Job {
  public:
+  static constexpr std::chrono::seconds patience{5};
+
   /// It need only last until `wait` returns.
   explicit Job(const std::function<void(World&)>& work) : work_(work) {}
 
@@ -30,14 +32,13 @@ class Job {
   /// Throws what the work threw.
   void wait(const std::atomic<bool>& abandoned) {
     constexpr std::chrono::milliseconds slice(20);
-    constexpr int slices = 250;
-    for (int i = 0; i < slices && !abandoned; ++i) {
+    for (int i = 0; i < patience / slice && !abandoned; ++i) {
       if (ended_.wait_for(slice) == std::future_status::ready) break;
     }
     if (!taken_.exchange(true)) {
       throw Refusal(503,
-                    "the program has not run a tick or called Inspector::poll for five seconds, so "
-                    "nothing was done");
+                    "the program has not answered for five seconds, so nothing was done; it "
+                    "must run ticks, or call Inspector::poll");
     }
     ended_.wait();
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));

@@ -47,14 +47,52 @@ Comparer number_comparer(Type::Kind kind, std::string_view text) {
   };
 }
 
-Comparer text_comparer(std::string_view text) {
+/// In the order of their numbers.
+Comparer enum_comparer(const Frame& frame, const SavedShape& shape, std::string_view text) {
+  const Type::Kind held = frame.shapes[shape.element].kind;
+  std::vector<std::string_view> names;
+  for (const SavedEnumerator& choice : shape.enumerators) {
+    names.emplace_back(choice.name);
+    if (choice.name != text) continue;
+    return [held, bits = choice.bits](const SavedValue& value) {
+      return held == Type::Kind::signed_integer
+                 ? value.as_signed() <=> static_cast<std::int64_t>(bits)
+                 : value.bits() <=> bits;
+    };
+  }
+  std::int64_t number = 0;
+  if (!parse_number(text, number)) {
+    refuse(ErrorKind::absent, "there is no enumerator ", in_quotes(text), suggest(text, names));
+  }
+  return [number](const SavedValue& value) {
+    return static_cast<std::int64_t>(value.bits()) <=> number;
+  };
+}
+
+Comparer comparer(const Frame& frame, const SavedShape& shape, std::string_view text,
+                  std::uint32_t depth = 0) {
+  using enum Type::Kind;
+  if (is_number(shape.kind)) return number_comparer(shape.kind, text);
+  if (shape.kind == optional && text == "null") {
+    return [](const SavedValue& value) { return value.size() <=> 0U; };
+  }
+  if (shape.kind == optional && depth < max_value_depth) {
+    return [held = comparer(frame, frame.shapes[shape.element], text, depth + 1)](
+               const SavedValue& value) {
+      return value.size() == 0 ? std::partial_ordering::unordered : held(value[std::size_t{0}]);
+    };
+  }
   if (text.size() >= 2 && text.front() == '"' && text.back() == '"') {
     text = text.substr(1, text.size() - 2);
   }
+  if (shape.kind == enumeration) return enum_comparer(frame, shape, text);
+  if (shape.kind == boolean && text != "true" && text != "false") {
+    refuse(ErrorKind::misuse, in_quotes(text), " is neither true nor false");
+  }
   return [wanted = std::string(text)](const SavedValue& value) {
-    const std::string own = value.kind() == Type::Kind::string   ? std::string(value.as_string())
-                            : value.kind() == Type::Kind::entity ? joined(value.as_entity())
-                                                                 : value.text();
+    const std::string own = value.kind() == string   ? std::string(value.as_string())
+                            : value.kind() == entity ? joined(value.as_entity())
+                                                     : value.text();
     return own <=> wanted;
   };
 }
@@ -83,6 +121,7 @@ std::optional<FieldPath> FieldPath::parse(const Frame& frame, std::string_view t
       shape = &frame.shapes[shape->element];
     } else {
       std::vector<std::string_view> names;
+      names.reserve(shape->fields.size());
       for (const SavedField& field : shape->fields) names.emplace_back(field.name);
       index = static_cast<std::uint32_t>(std::ranges::find(names, part) - names.begin());
       if (index == names.size()) {
@@ -93,7 +132,7 @@ std::optional<FieldPath> FieldPath::parse(const Frame& frame, std::string_view t
     }
     path.steps_.push_back(index);
   }
-  path.kind = shape->kind;
+  path.shape = shape;
   return path;
 }
 
@@ -150,13 +189,11 @@ bool Selection::add_comparison(std::string_view text) {
     const std::optional<FieldPath> path = FieldPath::parse(frame_, trimmed(text.substr(0, at)));
     if (!path) continue;
     const std::string sign(text.substr(at, text.substr(at + 1).starts_with('=') ? 2 : 1));
-    if (path->kind == Type::Kind::structure || sign == "!") return false;
+    if (path->shape->kind == Type::Kind::structure || sign == "!") return false;
     const std::string_view wanted = trimmed(text.substr(at + sign.size()));
     require(path->type);
     tests_.emplace_back([&frame = frame_, path, sign, scratch = std::vector<std::byte>(),
-                         compare = is_number(path->kind)
-                                       ? number_comparer(path->kind, wanted)
-                                       : text_comparer(wanted)](Entity entity) mutable {
+                         compare = comparer(frame_, *path->shape, wanted)](Entity entity) mutable {
       const std::optional<SavedValue> value = path->read(frame, entity, scratch);
       if (!value) return false;
       const std::partial_ordering order = compare(*value);

@@ -18,7 +18,7 @@ class FieldPath {
                                                std::vector<std::byte>& scratch) const;
 
   std::uint32_t type = 0;
-  Type::Kind kind = Type::Kind::opaque;
+  const SavedShape* shape = nullptr;
 
  private:
   std::vector<std::uint32_t> steps_;

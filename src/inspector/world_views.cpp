@@ -80,7 +80,7 @@ FieldPath axis(const Frame& frame, const Request& request, const std::string& na
   const std::string text = request.required(name);
   const std::optional<FieldPath> path = FieldPath::parse(frame, text);
   if (!path) static_cast<void>(frame.type_named(text.substr(0, text.find_first_of(".["))));
-  if (!path || !is_number(path->kind)) {
+  if (!path || !is_number(path->shape->kind)) {
     refuse(ErrorKind::misuse, name, " must be a numeric field, and ", in_quotes(text), " is not");
   }
   return *path;

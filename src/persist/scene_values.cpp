@@ -81,7 +81,7 @@ void refill(const ValueReader& reader, JsonValue json, const Value& value, std::
     json.fail(ErrorKind::misuse, joined(element.name, " has no default constructor"));
   }
   reader.allowance.spend(json, count, element.size);
-  value.resize(0);
+  if (!reader.keeps_elements) value.resize(0);
   value.resize(count);
 }
 

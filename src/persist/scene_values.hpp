@@ -35,6 +35,7 @@ const Field* find_field(const Type& type, std::string_view name) noexcept;
 struct ValueReader {
   JsonAllowance& allowance;
   std::function<Entity(JsonValue)> entity;  ///< For a reference that is not null.
+  bool keeps_elements = false;  ///< Those of a list are written over, and not made afresh.
 
   /// Sets what `json` gives, and leaves other fields as they are.
   void read(JsonValue json, const Value& value) const;

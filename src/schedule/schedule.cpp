@@ -112,7 +112,7 @@ void ScheduleBase::tick(World& world, Executor* executor, bool within) const {
     return;
   }
   const std::shared_ptr<Supervisor> supervisor = core.supervisor;
-  Supervisor::Run run{world, plan_, fuses(), options_.profiler};
+  Supervisor::Run run{world, this, plan_, fuses(), options_.profiler};
   supervisor->before_tick(run);
   const ScheduleOptions options{options_.fuse, options_.wide_vectors, run.profiler};
   run_tick(core, *plan_, fuses(), {options, checkpoint_, executor, false});

@@ -1,4 +1,5 @@
 #include <memory>
+#include <weft/loop.hpp>
 #include <weft/persist.hpp>
 
 #include "inspector/fixture.hpp"
@@ -40,6 +41,7 @@ TEST_F(Inspected, EntitiesArePagedFilteredAndSearched) {
   EXPECT_EQ(ids({{"search", "Ship.serial != 18446744073709551614"}}), "1: 0v1");
   EXPECT_EQ(ids({{"search", "Ship.crew[0] == \"Ann\""}}), "1: 0v1");
   EXPECT_EQ(ids({{"search", "Ship.rig = ketch"}}), "0:");
+  EXPECT_EQ(ids({{"search", "Ship.rig < ketch"}}), "1: 0v1");
   EXPECT_EQ(ids({{"parent", "0v1"}}), "1: 1v1");
   EXPECT_EQ(ids({{"parent", "none"}, {"limit", "2"}}), "121: 0v1 2v1");
 }
@@ -144,6 +146,38 @@ TEST(Inspector, FollowsTheProgramsHistoryInASharedWorld) {
   page.post("rewind", R"({"tick": 0})");
   page.post("pause");
   EXPECT_TRUE(shared.snapshot().find_path("Évangéline"));
+}
+
+TEST(Inspector, AStepIsOneTickOfALoopThatPollsMoreOftenAndHasItsOwnFrame) {
+  World world = harbour();
+  History history(10);
+  Inspector inspector(world,
+                      {.history = &history, .paused = true, .editable = false, .quiet = true});
+  Visitor page(inspector);
+  const std::jthread thread([&](const std::stop_token& stop) {
+    const Sail sail;
+    Loop loop(world, sail);
+    loop.stop_when([&](const World&) { return !inspector.poll(world); });
+    while (!stop.stop_requested()) loop.advance(0.001);
+  });
+  for (int tick = 1; tick <= 3; ++tick) EXPECT_EQ(page.post("step")["tick"], tick);
+  EXPECT_EQ(page.get("changes")["since"], 2);
+  expect_words(page.post("edit", R"({"component": "Tide", "value": {}})", 409), "edits");
+}
+
+TEST(Inspector, ShowsEachScheduleThatTicksTheWorld) {
+  World world = harbour();
+  Inspector inspector(world, {.every_tick = true, .quiet = true});
+  const Schedule<Drag> first;
+  DynamicSchedule second;
+  second.add<Drag, Move>();
+  first.run(world);
+  second.run(world);
+  second.remove<Drag>();
+  second.run(world);
+  const Json schedule = Visitor(inspector).get("schedule");
+  EXPECT_EQ(schedule["systems"].size(), 2U);
+  EXPECT_EQ(schedule["stages"][1]["sweeps"], R"([[1]])"_json);
 }
 
 TEST(Inspector, ChangesNoResultAndMayOutliveItsWorld) {

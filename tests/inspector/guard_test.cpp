@@ -98,6 +98,7 @@ TEST_F(Inspected, ABadRequestNamesItsCauseAndChangesNothing) {
   expect_words(page.get("entities", {{"width", "Ship"}}, 400), R"(mean "with")");
   expect_words(page.get("entities", {{"search", "Position.z < 1"}}, 404), "no field");
   expect_words(page.get("entities", {{"search", "Position.x < \xff"}}, 400), "not a number");
+  expect_words(page.get("entities", {{"search", "Ship.rig = slop"}}, 404), R"(mean "sloop")");
   expect_words(page.get("entity", {{"id", "seven"}}, 400), "3v1");
   expect_words(page.get("plot", {{"x", "Ship.crew"}, {"y", "Position.y"}}, 400), "numeric");
   EXPECT_EQ(everything(), before);

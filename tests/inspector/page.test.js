@@ -88,6 +88,8 @@ visit("find and edit", [inspected, save], async (page) => {
 
   await enter(page, "Ship.serial", "9007199254740993");
   await sees(page, "serial: 9007199254740993", "main");
+  await enter(page, "Position.y", ".5");
+  await shows(page, "Position.y", "0.5");
   await page.getByLabel("Ship.rig").selectOption("ketch");
   await sees(page, "rig: ketch", "main");
   await page.getByLabel("Ship.afloat").click();

@@ -54,8 +54,10 @@ Painter::Painter() {
 void Painter::paint(weft::Access<Visible> world, Canvas& canvas) const {
   world.each(
       [&](const Position& position, const Age& age, const Origin& origin, const Health* health) {
-        const auto shade = static_cast<std::size_t>(age.seconds / origin.lifetime * shade_count);
-        Light light = palettes_[origin.fountain][std::min(shade, shade_count - 1)];
+        // An inspector may have set any value.
+        const float life = std::min(std::max(0.0F, age.seconds / origin.lifetime), 1.0F);
+        const auto shade = std::min(static_cast<std::size_t>(life * shade_count), shade_count - 1);
+        Light light = palettes_[std::min<std::size_t>(origin.fountain, plume_fountain)][shade];
         if (health != nullptr && health->hp * 8 > health->max * 7) {
           light = light.times(3);
         }

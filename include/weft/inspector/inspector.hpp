@@ -12,15 +12,16 @@ namespace weft {
 
 struct InspectorOptions {
   std::uint16_t port = 0;  ///< 0 takes any that is free.
-  /// The program's own, which it records and which outlives the inspector. With none, the inspector
-  /// keeps a `History` of `frames` and `max_bytes`.
+  /// The program's own, for the timeline. It outlives the inspector, and the program calls `poll`.
+  /// With none, the inspector keeps a `History` of `frames` and `max_bytes`.
   History* history = nullptr;
   std::size_t frames = 600;
   std::size_t max_bytes = std::size_t{1} << 30;
   /// Takes a snapshot at each tick, whatever that costs. Otherwise a large world gets fewer.
   bool every_tick = false;
   bool paused = false;
-  bool quiet = false;  ///< Does not print the URL.
+  bool editable = true;  ///< Off, the page can change no field and switch no system.
+  bool quiet = false;    ///< Does not print the URL.
 };
 
 /// Serves a page on the loopback interface for as long as it lives. It and its world may be

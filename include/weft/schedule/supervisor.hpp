@@ -39,6 +39,7 @@ class Supervisor {
  public:
   struct Run {
     World& world;
+    const void* schedule;  ///< Only to be compared.
     const PlanHandle& plan;
     bool fused;
     Profiler* profiler;  ///< The schedule's own. `before_tick` may set one for this tick.

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{title: string, live: boolean, tick: number, entities: number, paused?: boolean,
- *   every_tick?: boolean, problem?: string, frames?: number[]}} Status
+ *   every_tick?: boolean, editable?: boolean, problem?: string, frames?: number[]}} Status
  * @typedef {{id: string, name: string, parent: string | null, has_children: boolean}} Identity
  * @typedef {Identity & {components: {name: string, text: string}[]}} Row
  * @typedef {{field: string, kind: string, value?: unknown, text?: string, choices?: string[]}} Field

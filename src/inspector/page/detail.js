@@ -26,13 +26,16 @@ function jsonOf(field, typed) {
     JSON.parse(typed);
     return typed;
   } catch {
-    return JSON.stringify(typed.trim());
+    const isNumber = ["integer", "float"].includes(field.kind) && /\d/.test(typed);
+    return JSON.stringify(
+      isNumber && Math.abs(Number(typed)) < 2 ** 53 ? Number(typed) : typed.trim(),
+    );
   }
 }
 
 /** @param {string | null} id @param {string} component @param {Field} field */
 function editor(id, component, field) {
-  const fixed = !state.status.live || state.tick !== null || field.text !== undefined;
+  const fixed = !state.status.editable || state.tick !== null || field.text !== undefined;
   const label = { "aria-label": field.field ? `${component}.${field.field}` : component };
   /** @param {string} json */
   const send = (json) => {

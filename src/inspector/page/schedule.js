@@ -11,10 +11,13 @@ function colourOf(system) {
   return `hsl(${(210 + system * 137.5) % 360} 70% 64%)`;
 }
 
-/** Each system's median over the latest samples. @param {Schedule} schedule */
+/** Each system's median over the latest samples in which it ran. @param {Schedule} schedule */
 function typicalTimes({ systems, samples }) {
   return systems.map((_, system) => {
-    const times = samples.slice(-9).map((sample) => sample.nanoseconds[system]);
+    const times = samples
+      .slice(-9)
+      .map((sample) => sample.nanoseconds[system])
+      .filter(Boolean);
     return times.sort((a, b) => a - b)[times.length >> 1] ?? 0;
   });
 }

@@ -34,7 +34,9 @@ export async function act(name, body) {
     set({ status: await post(name, body), failure: "" });
     return true;
   } catch (error) {
-    set({ failure: error instanceof Error ? error.message : String(error) });
+    // A place in the request means nothing to someone who only filled in a field.
+    const message = error instanceof Error ? error.message : String(error);
+    set({ failure: message.replace(/^line \d+, column \d+, at \S+: /, "") });
     return false;
   }
 }
