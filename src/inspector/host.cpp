@@ -6,35 +6,13 @@
 
 #include "inspector/job.hpp"
 #include "persist/refuse.hpp"
-#include "weft/world/contents.hpp"
 
 namespace weft::detail::inspector {
 namespace {
 
 using namespace std::chrono_literals;
 
-/// Snapshots get one part in this many of the time that passes.
-constexpr int snapshot_share = 40;
 constexpr std::size_t most_samples = 200;
-
-/// What the next tick loses to a snapshot if it writes everything: copying at 4 GB/s, and more for
-/// values that own memory.
-std::chrono::nanoseconds estimate_cost(const State& state) noexcept {
-  const auto cost_of = [](const TypeRecord& record, std::uint64_t count) {
-    const TypeInfo& type = info_of(record);
-    return type.tag ? 0 : count * type.lifetime.size / 4 + (type.lifetime.copy ? 50 * count : 0);
-  };
-  std::uint64_t cost = 10'000;
-  for (const Table& table : std::span(state.tables.as<const Table>(), state.tables.size)) {
-    for (const TypeRecord* type : types_in(table)) cost += 100 + cost_of(*type, table.rows());
-  }
-  for (const Store* store : std::span(state.stores, state.store_count)) {
-    if (store == nullptr) continue;
-    const bool sparse = info_of(*store->type).storage == Storage::sparse;
-    cost += 100 + cost_of(*store->type, store->resource.size + (sparse ? store->count : 0));
-  }
-  return std::chrono::nanoseconds(cost);
-}
 
 }  // namespace
 
@@ -55,13 +33,6 @@ bool Host::is_recent(const std::atomic<Clock::time_point>& then, Clock::time_poi
   return then.load() != Clock::time_point() && now - then.load() < 10s;
 }
 
-bool Host::can_afford_snapshot(Clock::time_point now) {
-  // A little may be saved up, so that uneven frames of a small game all get theirs.
-  if (now < paid_until_) return false;
-  paid_until_ = std::max(paid_until_, now - 100ms) + snapshot_share * snapshot_cost_;
-  return true;
-}
-
 void Host::publish(World& world, bool recording) {
   auto next = std::make_shared<Published>();
   try {
@@ -77,7 +48,7 @@ void Host::publish(World& world, bool recording) {
                          std::back_inserter(next->frames));
   next->plan = plans_.plan();
   tick_ = world.tick_count();
-  snapshot_cost_ = estimate_cost(head_of(world).state);
+  pacer_.note_snapshot(world);
   std::shared_ptr<const Published> swapped = std::move(next);
   const std::scoped_lock lock(mutex_);
   published_.swap(swapped);
@@ -120,7 +91,7 @@ bool Host::poll(World& world) {
   const Clock::time_point now = Clock::now();
   // With no ticks, it may still have been changed.
   if (!std::exchange(ticked_since_poll_, false) && is_recent(last_look_, now) &&
-      can_afford_snapshot(now)) {
+      pacer_.can_afford_snapshot(now)) {
     publish(world);
   }
   return may_tick;
@@ -139,15 +110,16 @@ void Host::before_tick(Run& run) {
   const Clock::time_point now = Clock::now();
   const bool wanted = take_step() || every_tick_ || paused_;
   if (history_ != nullptr && !wanted) own_history_.clear();
-  const bool recording =
-      history_ == nullptr || (wanted && !history_->contains(run.world.tick_count()));
+  const bool recording = history_ == nullptr
+                             ? wanted || pacer_.can_afford_memory(now)
+                             : wanted && !history_->contains(run.world.tick_count());
   if ((recording || is_recent(last_look_, now) || published_->plan != plans_.plan()) &&
-      (wanted || can_afford_snapshot(now))) {
+      (wanted || pacer_.can_afford_snapshot(now))) {
     publish(run.world, recording);
   }
   sampling_ = paused_ || (is_recent(last_look_at_times_, now) && now >= next_sample_);
   if (sampling_ && run.profiler == nullptr) run.profiler = &profiler_;
-  if (sampling_) next_sample_ = now;
+  tick_start_ = now;
 }
 
 void Host::after_tick(const Run& run) {
@@ -155,11 +127,12 @@ void Host::after_tick(const Run& run) {
   if (retired_) return;
   tick_ = run.world.tick_count();
   ticked_since_poll_ = true;
+  const Clock::time_point now = Clock::now();
+  pacer_.note_tick(run.world, tick_start_, now);
   if (paused_) publish(run.world);
   if (!sampling_) return;
-  // A measured tick is slower, so at most one in eight is.
-  const Clock::time_point now = Clock::now();
-  next_sample_ = now + std::max<Clock::duration>(100ms, 7 * (now - next_sample_));
+  // A measured tick is slower, so at most one in twenty is.
+  next_sample_ = now + std::max<Clock::duration>(100ms, 19 * (now - tick_start_));
   const std::vector<SystemProfile> profiles = run.profiler->systems();
   const std::vector<PlanOutline::System>& systems = plans_.plan()->outline.systems;
   Sample sample{plans_.plan(), tick_ - 1, std::vector<std::int64_t>(systems.size()),

@@ -13,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "inspector/pacer.hpp"
 #include "inspector/plans.hpp"
 #include "weft/inspector/inspector.hpp"
 #include "weft/schedule/profiler.hpp"
@@ -78,7 +79,6 @@ class Host final : public Supervisor {
   /// False if none was waiting.
   bool take_step() noexcept;
   [[nodiscard]] History& history_with(std::uint64_t tick) noexcept;
-  [[nodiscard]] bool can_afford_snapshot(Clock::time_point now);
   [[nodiscard]] static bool is_recent(const std::atomic<Clock::time_point>& then,
                                       Clock::time_point now) noexcept;
 
@@ -110,8 +110,8 @@ class Host final : public Supervisor {
   bool polled_;
   bool ticked_since_poll_ = false;
   bool sampling_ = false;
-  std::chrono::nanoseconds snapshot_cost_{};
-  Clock::time_point paid_until_;
+  Pacer pacer_;
+  Clock::time_point tick_start_;
   Clock::time_point next_sample_;
 };
 
