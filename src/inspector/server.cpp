@@ -63,6 +63,8 @@ Reply guarded(const Answer& make) {
   }
 }
 
+}  // namespace
+
 /// Takes one request for each connection, and keeps it within bounds.
 class BoundedServer final : public httplib::Server {
  public:
@@ -91,8 +93,6 @@ class BoundedServer final : public httplib::Server {
            });
   }
 };
-
-}  // namespace
 
 struct Server::Data {
   void admit(const httplib::Request& request) const;
