@@ -96,7 +96,8 @@ void Display::show(std::span<const std::uint32_t> pixels, const std::string& tit
 
 bool has_display() {
   try {
-    const Display::Video video;
+    // It stays open, because an X server may restart when its last client leaves.
+    static const Display::Video video;
     return true;
   } catch (const NoDisplay& reason) {
     std::cout << "no display (" << reason.what() << "): running headless\n";
