@@ -31,14 +31,16 @@ Session::Session(const Game& game, const Options& options)
     open_file(game, *options.replay, [&] { replay_.emplace(*options.replay).start(world_); });
   }
   if (options.record) recorder_.emplace();
-  if (options.ticks) {
-    last_tick_ = world_.tick_count() + std::min(*options.ticks, ~world_.tick_count());
-  }
+  if (options.ticks) stop_after(*options.ticks);
   if (options.inspect) {
     inspector_.emplace(world_, weft::InspectorOptions{.port = *options.inspect,
                                                       .history = &history_,
                                                       .editable = !recorder_ && !replay_});
   }
+}
+
+void Session::stop_after(std::uint64_t ticks) {
+  last_tick_ = world_.tick_count() + std::min(ticks, ~world_.tick_count());
 }
 
 bool Session::tick(Buttons buttons) {
@@ -82,11 +84,11 @@ void Session::load(const std::string& path) {
     world_.restore(loaded.snapshot());
   });
   history_.clear();
-  last_tick_ = world_.tick_count() + std::min(ticks_left, ~world_.tick_count());
+  stop_after(ticks_left);
 }
 
 void Session::finish() {
-  if (recorder_ && options_.record) recorder_->save(world_, *options_.record);
+  if (recorder_) recorder_->save(world_, *options_.record);
 }
 
 }  // namespace arcade

@@ -48,6 +48,8 @@ class Session {
   [[nodiscard]] const weft::World& world() const { return world_; }
 
  private:
+  void stop_after(std::uint64_t ticks);
+
   const Game& game_;
   Options options_;
   weft::World world_;

@@ -1,25 +1,14 @@
 #include "inspector/request.hpp"
 
 #include <algorithm>
-#include <charconv>
 
+#include "persist/json_scalars.hpp"
 #include "persist/json_source.hpp"
 #include "persist/json_suggestion.hpp"
 #include "persist/json_writer.hpp"
 #include "persist/refuse.hpp"
 
 namespace weft::detail::inspector {
-namespace {
-
-template <class Number>
-std::optional<Number> parse_whole(std::string_view text) noexcept {
-  Number number = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || stop != text.data() + text.size()) return std::nullopt;
-  return number;
-}
-
-}  // namespace
 
 Reply error_reply(int status, std::string_view message) {
   JsonWriter json;
@@ -59,8 +48,8 @@ std::string Request::required(const std::string& name) const {
 std::optional<std::uint64_t> Request::number(const std::string& name, std::uint64_t most) const {
   const std::optional<std::string> given = text(name);
   if (!given) return std::nullopt;
-  const std::optional<std::uint64_t> value = parse_whole<std::uint64_t>(*given);
-  if (!value || *value > most) {
+  std::uint64_t value = 0;
+  if (!parse_number(*given, value) || value > most) {
     refuse(ErrorKind::misuse, name, " must be a whole number from 0 to ", most, ", not ",
            in_quotes(*given));
   }
@@ -74,14 +63,6 @@ std::optional<Entity> Request::id(const std::string& name) const {
   if (!entity)
     refuse(ErrorKind::misuse, name, " must be an id such as 3v1, not ", in_quotes(*given));
   return entity;
-}
-
-std::optional<Entity> parse_id(std::string_view text) noexcept {
-  const std::size_t mark = text.find('v');
-  if (mark == text.npos) return std::nullopt;
-  const auto index = parse_whole<std::uint32_t>(text.substr(0, mark));
-  const auto generation = parse_whole<std::uint32_t>(text.substr(mark + 1));
-  return index && generation ? std::optional(make_entity(*index, *generation)) : std::nullopt;
 }
 
 std::string for_display(std::string_view text, std::size_t most) {

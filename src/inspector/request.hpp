@@ -46,9 +46,6 @@ struct Request {
   [[nodiscard]] std::optional<Entity> id(const std::string& name) const;
 };
 
-/// From text such as `3v1`.
-std::optional<Entity> parse_id(std::string_view text) noexcept;
-
 /// As valid UTF-8, and cut short.
 std::string for_display(std::string_view text, std::size_t most = 1000);
 

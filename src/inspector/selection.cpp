@@ -1,9 +1,9 @@
 #include "inspector/selection.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <compare>
 
+#include "persist/json_scalars.hpp"
 #include "persist/json_source.hpp"
 #include "persist/json_suggestion.hpp"
 #include "persist/refuse.hpp"
@@ -19,12 +19,6 @@ std::string_view trimmed(std::string_view text) {
 
 char lower_case(char letter) {
   return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
-
-template <class Number>
-bool parse_number(std::string_view text, Number& number) {
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && stop == text.data() + text.size();
 }
 
 using Comparer = std::function<std::partial_ordering(const SavedValue&)>;

@@ -116,19 +116,25 @@ std::string read_text(JsonValue json) {
   return text;
 }
 
+std::optional<Entity> parse_id(std::string_view text) noexcept {
+  const std::size_t mark = text.find('v');
+  std::uint32_t index = 0;
+  std::uint32_t generation = 0;
+  if (mark == text.npos || !parse_number(text.substr(0, mark), index) ||
+      !parse_number(text.substr(mark + 1), generation)) {
+    return std::nullopt;
+  }
+  return make_entity(index, generation);
+}
+
 Entity read_id(JsonValue json) {
   if (json.is_null()) return {};
   constexpr std::string_view wanted = "an id such as \"3v1\"";
   json.expect(JsonValue::Kind::string, wanted);
   const std::string_view token = json.token();
-  const char* const quote = &token.back();
-  std::uint32_t index = 0;
-  std::uint32_t generation = 0;
-  const auto [mark, first_error] = std::from_chars(token.data() + 1, quote, index);
-  if (first_error != std::errc() || *mark != 'v') json.fail_expected(wanted);
-  const auto [end, second_error] = std::from_chars(mark + 1, quote, generation);
-  if (second_error != std::errc() || end != quote) json.fail_expected(wanted);
-  return make_entity(index, generation);
+  const std::optional<Entity> entity = parse_id(token.substr(1, token.size() - 2));
+  if (!entity) json.fail_expected(wanted);
+  return *entity;
 }
 
 bool is_word(JsonValue json) noexcept {

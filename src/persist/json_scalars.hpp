@@ -1,6 +1,7 @@
 // Reads what `JsonWriter` writes, and the other spellings of the same values.
 #pragma once
 
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -9,6 +10,16 @@
 #include "weft/base/type.hpp"
 
 namespace weft::detail {
+
+/// False unless all of the text is one such number.
+template <class Number>
+bool parse_number(std::string_view text, Number& number) noexcept {
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && stop == text.data() + text.size();
+}
+
+/// From text such as `3v1`.
+std::optional<Entity> parse_id(std::string_view text) noexcept;
 
 bool read_bool(JsonValue json);
 /// Exactly, from any whole number such as `1.0` or `1e3`, and for 8 bytes from a string too. A

@@ -165,6 +165,31 @@ TEST(Inspector, AStepIsOneTickOfALoopThatPollsMoreOftenAndHasItsOwnFrame) {
   expect_words(page.post("edit", R"({"component": "Tide", "value": {}})", 409), "edits");
 }
 
+struct Crate {
+  int label = 0;
+  int unlisted = 0;
+};
+WEFT_REFLECT(Crate, label);
+struct Hold {
+  std::vector<Crate> crates;
+};
+WEFT_REFLECT(Hold, crates);
+
+TEST(Inspector, AnEditOfAListKeepsWhatItsElementsDoNotReflect) {
+  World world;
+  world.set_resource(Hold{{{1, 5}}});
+  Inspector inspector(world, {.quiet = true});
+  {
+    const std::jthread loop([&](const std::stop_token& stop) {
+      while (!stop.stop_requested()) static_cast<void>(inspector.poll(world));
+    });
+    Visitor(inspector).post("edit",
+                            R"({"component": "Hold", "value": {"crates": [{"label": 2}]}})");
+  }
+  EXPECT_EQ(world.resource<Hold>().crates.at(0).label, 2);
+  EXPECT_EQ(world.resource<Hold>().crates.at(0).unlisted, 5);
+}
+
 TEST(Inspector, ShowsEachScheduleThatTicksTheWorld) {
   World world = harbour();
   Inspector inspector(world, {.every_tick = true, .quiet = true});
