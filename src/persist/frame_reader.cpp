@@ -1,5 +1,3 @@
-#include <zstd.h>
-
 #include <algorithm>
 
 #include "persist/checksum.hpp"
@@ -85,8 +83,7 @@ FrameReader::FrameReader(std::span<const std::byte> file, const LoadOptions& opt
       file_(file),
       summary_(summary_of_save(file)),
       later_(summary_.content_bytes),
-      chain_(read_number(&file[16], 8)),
-      decompressor_(nullptr, &ZSTD_freeDCtx) {
+      chain_(read_number(&file[16], 8)) {
   if (later_ > options.max_bytes) {
     refuse(ErrorKind::limit, "the save holds ", later_, " bytes, and LoadOptions::max_bytes is ",
            options.max_bytes);
@@ -101,13 +98,9 @@ void FrameReader::next_frame() {
                     "the frame at byte ", next_, " has the wrong checksum");
   content_ = whole.subspan(frame_header_bytes);
   if ((frame.flags & frame_compressed) != 0) {
-    if (!decompressor_) decompressor_.reset(ZSTD_createDCtx());
-    if (!decompressor_) refuse(ErrorKind::memory, "zstd has no memory to decompress a save");
     expanded_.resize(frame.content);
-    // In one call zstd uses the destination as its window, whatever window the frame asks for.
-    const std::size_t size = ZSTD_decompressDCtx(
-        decompressor_.get(), expanded_.data(), expanded_.size(), content_.data(), content_.size());
-    require(size == frame.content, "the frame at byte ", next_, " does not decompress to its size");
+    require(decompress(decompressor_, content_, expanded_), "the frame at byte ", next_,
+            " does not decompress to its size");
     content_ = expanded_;
   }
   next_ += whole.size() + frame_checksum_bytes;

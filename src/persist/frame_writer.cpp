@@ -1,5 +1,3 @@
-#include <zstd.h>
-
 #include <algorithm>
 
 #if defined(__linux__)
@@ -31,7 +29,6 @@ FrameWriter::FrameWriter(FileSummary::Kind kind, const SaveOptions& options, std
                          Drain drain)
     : options_(options),
       drain_(std::move(drain)),
-      compressor_(nullptr, &ZSTD_freeCCtx),
       expected_(expected) {
   if (options.compression < 0 || options.compression > highest_compression) {
     refuse(ErrorKind::misuse, "SaveOptions::compression must be from 0 to ",
@@ -55,19 +52,11 @@ void FrameWriter::open_frame() {
 }
 
 bool FrameWriter::compress_frame() {
-  if (!compressor_) compressor_.reset(ZSTD_createCCtx());
   const std::span content = std::span(bytes_).subspan(frame_ + frame_header_bytes);
-  compressed_.resize(ZSTD_compressBound(content.size()));
-  const std::size_t size =
-      !compressor_ ? ~std::size_t{0}
-                   : ZSTD_compressCCtx(compressor_.get(), compressed_.data(), compressed_.size(),
-                                       content.data(), content.size(), options_.compression);
-  if (ZSTD_isError(size) != 0) {
-    refuse(ErrorKind::memory, "zstd could not compress a save: ", ZSTD_getErrorName(size));
-  }
-  if (size >= content.size()) return false;
-  std::memcpy(content.data(), compressed_.data(), size);
-  bytes_.resize(frame_ + frame_header_bytes + size);
+  const std::span stored = compress(compressor_, content, options_.compression, compressed_);
+  if (stored.size() >= content.size()) return false;
+  std::memcpy(content.data(), stored.data(), stored.size());
+  bytes_.resize(frame_ + frame_header_bytes + stored.size());
   return true;
 }
 

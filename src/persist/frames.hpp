@@ -6,17 +6,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "persist/allowance.hpp"
+#include "persist/compression.hpp"
 #include "persist/sink.hpp"
 #include "weft/persist/image.hpp"
-
-struct ZSTD_CCtx_s;
-struct ZSTD_DCtx_s;
 
 namespace weft::detail {
 
@@ -49,7 +46,7 @@ class FrameWriter final : public Sink {
   Drain drain_;
   std::vector<std::byte> bytes_;
   std::vector<std::byte> compressed_;
-  std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> compressor_;
+  CodecState compressor_;
   std::size_t frame_ = 0;  ///< Where the open frame starts.
   std::uint64_t chain_ = 0;
   std::uint64_t written_ = 0;
@@ -94,7 +91,7 @@ class FrameReader : public Allowance {
   std::uint64_t chain_;
   std::vector<std::byte> expanded_;
   std::vector<std::byte> joined_;
-  std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> decompressor_;
+  CodecState decompressor_;
 };
 
 }  // namespace weft::detail

@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "schedule/plan.hpp"
 #include "storage/family.hpp"
+#include "weft/world/known_types.hpp"
 
 namespace weft::detail {
 namespace {
@@ -54,21 +55,29 @@ std::vector<PlannedSystem> list_systems(std::span<const Entry> entries) {
     }
     systems[places[name]].alternatives.push_back(entry.conditions);
   }
+  const auto places_of = [&](const TypeName* name) {
+    std::vector<std::uint32_t> found;
+    if (const std::uint32_t* place = places.find(*name)) found.push_back(*place);
+    for (std::uint32_t place = 0; name->module == nullptr && place < systems.size(); ++place) {
+      if (goes_by(*systems[place].info, name->text)) found.push_back(place);
+    }
+    return found;
+  };
   for (std::uint32_t place = 0; place < systems.size(); ++place) {
     PlannedSystem& system = systems[place];
     for (const TypeName* name : system.info->needs) {
-      const std::uint32_t* needed = places.find(*name);
-      system.needs_absent = system.needs_absent || needed == nullptr;
-      if (needed == nullptr) continue;
-      system.needs.push_back(*needed);
-      add_predecessor(system, *needed, "Needs");
+      const std::vector<std::uint32_t> needed = places_of(name);
+      system.needs_absent = system.needs_absent || needed.empty();
+      system.needs.insert(system.needs.end(), needed.begin(), needed.end());
+      for (const std::uint32_t other : needed) add_predecessor(system, other, "Needs");
     }
     for (const TypeName* name : system.info->after) {
-      if (const std::uint32_t* other = places.find(*name)) add_predecessor(system, *other, "After");
+      for (const std::uint32_t other : places_of(name)) add_predecessor(system, other, "After");
     }
     for (const TypeName* name : system.info->before) {
-      if (const std::uint32_t* other = places.find(*name))
-        add_predecessor(systems[*other], place, "Before");
+      for (const std::uint32_t other : places_of(name)) {
+        add_predecessor(systems[other], place, "Before");
+      }
     }
     for_each_term(*system.info, [&](Member /*member*/, const Term& term) {
       if (term.role != Role::events_in) return;
@@ -106,6 +115,12 @@ std::vector<PlannedSystem> list_systems(std::span<const Entry> entries) {
 }
 
 }  // namespace
+
+bool goes_by(const SystemInfo& system, std::string_view name) {
+  if (saved_name(*system.type) == name) return true;
+  if (system.type->keeper != nullptr) return false;
+  return portable_name(system.type->name->text).insert(0, "::").ends_with(std::string("::") += name);
+}
 
 void order_systems(Plan& plan) {
   std::vector<PlannedSystem> listed = list_systems(plan.entries);

@@ -55,7 +55,14 @@ struct Stage {
 };
 
 struct Plan {
+  explicit Plan(std::span<const Entry> listed);
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+  ~Plan();
+
   std::vector<Entry> entries;          ///< As listed.
+  /// Noted apart, since the other entries may be of a library that has gone before the plan does.
+  std::vector<const Keeper*> keepers;
   std::vector<PlannedSystem> systems;  ///< In order.
   std::vector<Stage> fused;
   std::vector<Stage> unfused;

@@ -73,9 +73,19 @@ void switch_entries(World& world, const Plan& plan, std::span<const Entry> entri
 
 }  // namespace
 
+Plan::Plan(std::span<const Entry> listed) : entries(listed.begin(), listed.end()) {
+  for (const Entry& entry : entries) {
+    if (entry.system->keeper != nullptr) keepers.push_back(entry.system->keeper);
+  }
+  for (const Keeper* keeper : keepers) keeper->retain();
+}
+
+Plan::~Plan() {
+  for (const Keeper* keeper : keepers) keeper->release();
+}
+
 PlanHandle::PlanHandle(std::span<const Entry> entries) {
-  auto plan = std::make_unique<Plan>();
-  plan->entries.assign(entries.begin(), entries.end());
+  auto plan = std::make_unique<Plan>(entries);
   order_systems(*plan);
   label_lambdas(*plan);
   form_stages(*plan);
@@ -144,13 +154,27 @@ void switch_system(World& world, const Plan& plan, std::uint32_t system, bool di
   switch_entries(world, plan, {entry, 1}, disabled ? Switch::disable : Switch::enable);
 }
 
+std::span<const Entry> ScheduleEditor::entries(const DynamicSchedule& schedule) noexcept {
+  return (*schedule.plan_).entries;
+}
+
+void ScheduleEditor::replace(DynamicSchedule& schedule, std::span<const Entry> entries,
+                             std::string_view call) {
+  schedule.check_idle(call);
+  schedule.plan_ = PlanHandle(entries);
+}
+
+void ScheduleEditor::apply(const DynamicSchedule& schedule, World& world,
+                           std::span<const Entry> entries, Switch change) {
+  schedule.apply(world, entries, change);
+}
+
 }  // namespace detail
 
 void DynamicSchedule::append(std::span<const detail::Entry> entries) {
-  check_idle("DynamicSchedule::add");
   std::vector<detail::Entry> all = (*plan_).entries;
   all.insert(all.end(), entries.begin(), entries.end());
-  plan_ = detail::PlanHandle(all);
+  detail::ScheduleEditor::replace(*this, all, "DynamicSchedule::add");
 }
 
 bool DynamicSchedule::erase(std::span<const detail::Entry> entries) {

@@ -71,7 +71,7 @@ Turn::Turn(WorldCore& world, const PlannedSystem& system, std::uint32_t place)
     Step& step = *(steps_[member] = pool_.make<Step>(pool_));
     const bool reduces = member == member_each && system.info->reduction.fold != nullptr;
     step.bind({&world.state, &world, Source::Mode::exclusive}, *signature, reduces ? 1 : 0);
-    step.scope.function = tag_bytes;
+    step.scope.function = system.info->context != nullptr ? system.info->context : tag_bytes;
     step.scope.source.in_tasks = signature->has(Role::executor);
     step.scope.source.place = place * static_cast<std::uint32_t>(member_count) + member + 1;
     if (!signature->per_row) step.scope.source.mode = Source::Mode::exclusive;

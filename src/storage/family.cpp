@@ -1,7 +1,10 @@
 #include "storage/family.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <new>
+
+#include "weft/base/type.hpp"
 
 namespace weft::detail {
 namespace {
@@ -18,6 +21,10 @@ std::string_view mangled_name(const TypeInfo& type) noexcept {
   return type.rtti == nullptr ? "" : type.rtti->name();
 }
 
+const TypeName* original_of(const TypeName& name) noexcept {
+  return name.original != nullptr ? name.original : &name;
+}
+
 bool stored_alike(const TypeInfo& a, const TypeInfo& b) noexcept {
   return a.lifetime.size == b.lifetime.size && a.storage == b.storage &&
          a.in_lanes() == b.in_lanes() && a.key.index == b.key.index;
@@ -26,27 +33,35 @@ bool stored_alike(const TypeInfo& a, const TypeInfo& b) noexcept {
 }  // namespace
 
 bool same_type(const TypeName& a, const TypeName& b) noexcept {
-  return &a == &b || (a.module != b.module && a.text == b.text && !is_local_name(a.text));
+  if (&a == &b) return true;
+  if (a.text != b.text) return false;
+  if (a.definition != nullptr || b.definition != nullptr) {
+    return a.definition != nullptr && b.definition != nullptr &&
+           std::strcmp(a.definition, b.definition) == 0;
+  }
+  return original_of(a) == original_of(b) || (a.module != b.module && !is_local_name(a.text));
 }
 
 TypeRecord::TypeRecord(const TypeInfo& original, std::uint32_t type_id, Pool& pool)
     : text(original.name->text, &pool),
       mangled(&pool),
-      name{text, original.name->module},
+      name{text, original.name->module, original_of(*original.name), original.name->definition},
       info(original),
       first_address(&original),
-      first_name(original.name),
       element{original.lifetime, &pool, type_id + first_type_stream},
       id(type_id),
       dense_shift(page_shift(original.lifetime.size, sparse_bits)) {
   info.name = &name;
   info.rtti = nullptr;
   info.record = this;
+  if (info.keeper != nullptr) info.keeper->retain();
 }
 
-bool TypeRecord::is_named(const TypeName& other) const noexcept {
-  return &other == first_name || same_type(name, other);
+TypeRecord::~TypeRecord() {
+  if (info.keeper != nullptr) info.keeper->release();
 }
+
+bool TypeRecord::is_named(const TypeName& other) const noexcept { return same_type(name, other); }
 
 /// An open-addressed table from descriptors to records. It is only ever added to, and an outgrown
 /// one is kept, so that readers need no lock.
@@ -173,7 +188,17 @@ void Family::reserve_address() {
   directory_.store(larger, std::memory_order_release);
 }
 
-const TypeRecord& Family::enrol(const TypeInfo& type, const TypeInfo* address, const TypeName* name,
+// Otherwise the program would have two components, each unseen by the code that uses the other.
+void Family::check_name_is_free(const TypeInfo& type) const {
+  if (!has_run_time_types_ || type.keeper != nullptr || !type.contents().named) return;
+  for (const TypeRecord* other : types_) {
+    if (other->info.keeper == nullptr || other->text != type.contents().name) continue;
+    fail(ErrorKind::misuse, "a type named ", other->text, " was defined at run time before ", type,
+         " was first used; call world.declare<", type, ">() before that, and the two will be one");
+  }
+}
+
+const TypeRecord& Family::enrol(const TypeInfo& type, const TypeInfo* address,
                                 std::string_view mangled) {
   const Lock lock(mutex_);
   const TypeRecord* record = find_by_address(address, type.hash);
@@ -181,17 +206,20 @@ const TypeRecord& Family::enrol(const TypeInfo& type, const TypeInfo* address, c
   reserve_address();
   record = find_by_name(type, mangled);
   if (record == nullptr) {
+    check_name_is_free(type);
     make_room(types_);
     std::pmr::string mangled_copy(mangled, &pool);
     auto* fresh = pool.make<TypeRecord>(type, static_cast<std::uint32_t>(types_.size()), pool);
     fresh->mangled.swap(mangled_copy);
     fresh->first_address = address;
-    fresh->first_name = name;
+    has_run_time_types_ = has_run_time_types_ || type.keeper != nullptr;
     types_.push_back(fresh);
     record = fresh;
   } else if (!stored_alike(record->info, type)) {
     fail(ErrorKind::misuse, "two libraries define ", type,
          " with different sizes or storage; rebuild both from one definition");
+  } else if (type.keeper != nullptr) {
+    return *record;  // Nothing here keeps this second descriptor, whose address may be reused.
   } else {
     prefer_home(*record, type);
   }
@@ -202,13 +230,12 @@ const TypeRecord& Family::enrol(const TypeInfo& type, const TypeInfo* address, c
 const TypeRecord& Family::enrol(const TypeInfo& type) {
   if (type.record != nullptr) return enrol(*type.record);
   const TypeRecord* record = find_by_address(&type, type.hash);
-  return record != nullptr ? *record : enrol(type, &type, type.name, mangled_name(type));
+  return record != nullptr ? *record : enrol(type, &type, mangled_name(type));
 }
 
 const TypeRecord& Family::enrol(const TypeRecord& foreign) {
   if (foreign.element.pool == &pool) return foreign;  // NOLINT(*-const-ref-from-parameter)
-  const TypeRecord& record =
-      enrol(foreign.info, foreign.first_address, foreign.first_name, foreign.mangled);
+  const TypeRecord& record = enrol(foreign.info, foreign.first_address, foreign.mangled);
   if (const InstallHooks install = foreign.install_system_hooks)
     record.install_system_hooks = install;
   if (const RelationInfo* relation = foreign.relation) record.relation = relation;

@@ -25,6 +25,9 @@ extern const Lifetime annex_lifetime;
 /// A descriptor, copied so that it does not point into a library that may be unloaded.
 struct TypeRecord {
   TypeRecord(const TypeInfo& original, std::uint32_t type_id, Pool& pool);
+  TypeRecord(const TypeRecord&) = delete;
+  TypeRecord& operator=(const TypeRecord&) = delete;
+  ~TypeRecord();
 
   [[nodiscard]] bool in_tables() const noexcept { return info.storage == Storage::table; }
   [[nodiscard]] bool versioned() const noexcept { return info.storage != Storage::unversioned; }
@@ -39,7 +42,6 @@ struct TypeRecord {
   TypeName name;
   TypeInfo info;
   const TypeInfo* first_address;  ///< Compared, never followed.
-  const TypeName* first_name;     ///< Likewise.
   Element element;
   std::uint32_t id;
   std::uint32_t dense_shift;
@@ -50,6 +52,8 @@ struct TypeRecord {
   mutable std::atomic<const RelationInfo*> relation{nullptr};
   /// Set once a schedule has met the type as a system made from a lambda.
   mutable std::atomic<std::uint32_t> label{0};
+  /// Another definition has taken its saved name.
+  mutable std::atomic<bool> superseded{false};
 };
 
 /// One set of table components.
@@ -118,8 +122,8 @@ struct Family {
 
   const TypeRecord* find_by_address(const TypeInfo* address, std::uint32_t hash) const noexcept;
   const TypeRecord* find_by_name(const TypeInfo& type, std::string_view mangled) const noexcept;
-  const TypeRecord& enrol(const TypeInfo& type, const TypeInfo* address, const TypeName* name,
-                          std::string_view mangled);
+  const TypeRecord& enrol(const TypeInfo& type, const TypeInfo* address, std::string_view mangled);
+  void check_name_is_free(const TypeInfo& type) const;
   void reserve_address();
   void prefer_home(const TypeRecord& record, const TypeInfo& type) noexcept;
 
@@ -132,6 +136,7 @@ struct Family {
   Vector<TypeRecord*> types_{&pool};
   Vector<Layout*> layout_buckets_{&pool};
   std::uint32_t layout_count_ = 0;
+  bool has_run_time_types_ = false;
 };
 
 /// Whether two names, from any executables or libraries, are of one type.

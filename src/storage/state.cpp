@@ -67,15 +67,17 @@ bool table_has(const State& state, const Store& store, Location location) noexce
   return table_at(state, location).layout->has(store.type->id);
 }
 
-std::byte* find_stored(const State& state, const Store* store, Entity entity) noexcept {
+std::byte* find_stored(const State& state, const Store* store, Entity entity,
+                       bool pinned) noexcept {
   const Slot* slot = find_slot(state, entity);
   if (slot == nullptr || !has_component(state, store, entity)) return nullptr;
   const TypeRecord& type = *store->type;
   if (type.info.tag) return tag_bytes;
+  const PageMap& values = pinned ? store->pinned : store->values;
   if (!type.in_tables()) {
-    return dense_value(*store, store->values, sparse_position(*store, entity.index()) - 1);
+    return dense_value(*store, values, sparse_position(*store, entity.index()) - 1);
   }
-  return row_address(type.info, store->values.at(chunk_of(slot->location)), row_of(slot->location));
+  return row_address(type.info, values.at(chunk_of(slot->location)), row_of(slot->location));
 }
 
 void import_state(const State& foreign, Family& family, StateData& data, Vector<Store>& stores) {

@@ -115,7 +115,8 @@ inline bool has_component(const State& state, const Store* store, Entity entity)
 
 /// What is stored for the entity's component: for an unversioned type its box, and in lanes its
 /// row. Null if the entity is dead or lacks it.
-std::byte* find_stored(const State& state, const Store* store, Entity entity) noexcept;
+std::byte* find_stored(const State& state, const Store* store, Entity entity,
+                       bool pinned = false) noexcept;
 
 /// The value within what is stored.
 inline void* value_of(const TypeRecord& type, void* stored) noexcept {

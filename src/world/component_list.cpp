@@ -25,12 +25,8 @@ void delete_listed(const ListedValue& listed) noexcept {
 
 template <class List>
 auto find_listed(List& values, const TypeInfo& type) noexcept {
-  const auto name = [](const TypeInfo& info) -> const TypeName* {
-    return info.record == nullptr ? info.name : info.record->first_name;
-  };
-  return std::ranges::find_if(values, [&](const ListedValue& listed) {
-    return name(*listed.type) == name(type) || same_type(*listed.type->name, *type.name);
-  });
+  return std::ranges::find_if(
+      values, [&](const ListedValue& listed) { return same_type(*listed.type->name, *type.name); });
 }
 
 }  // namespace

@@ -84,7 +84,7 @@ Store& WorldCore::store_for(const TypeInfo& type) {
   if (slot.type == &type) return *slot.store;
   Store& store = store_for(family().enrol(type));
   // Another library's descriptor of the same type.
-  if (slot.store == &store && type.record == nullptr) slot.type = &type;
+  if (slot.store == &store && type.record == nullptr && type.keeper == nullptr) slot.type = &type;
   return store;
 }
 

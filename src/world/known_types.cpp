@@ -136,7 +136,7 @@ std::string saved_name(const TypeInfo& type) {
 std::vector<const TypeInfo*> known_types(const State& state) {
   std::vector<const TypeInfo*> types;
   for (const Store* store : stores_of(state)) {
-    if (store != nullptr) types.push_back(&store->type->info);
+    if (store != nullptr && !store->type->superseded) types.push_back(&store->type->info);
   }
   return types;
 }
@@ -154,7 +154,7 @@ const TypeInfo* find_known(const State& state, std::string_view name) {
   for (const bool by_alias : {false, true}) {
     const TypeInfo* found = nullptr;
     for (const Store* store : stores_of(state)) {
-      if (store == nullptr) continue;
+      if (store == nullptr || store->type->superseded) continue;
       const TypeInfo& type = store->type->info;
       if (by_alias ? std::ranges::count(type.contents().aliases, name) == 0 : !has_name(type)) {
         continue;

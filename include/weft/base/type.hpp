@@ -22,9 +22,9 @@ class SavedValue;
 
 struct Field {
   std::string_view name;
-  const Type& (*type)() noexcept;
+  detail::Callable<const Type&() noexcept> type;
   /// The field's address within an object.
-  void* (*locate)(void* object) noexcept;
+  detail::Callable<void*(void* object) noexcept> locate;
 };
 
 struct Enumerator {
@@ -55,11 +55,11 @@ struct Type {
   std::span<const Field> fields = {};
   std::span<const Enumerator> enumerators = {};
   /// Of an array, a vector or an optional; for an enumeration, its underlying type.
-  const Type& (*element)() noexcept = nullptr;
+  detail::Callable<const Type&() noexcept> element = {};
 
   /// For `Value`. An optional has no element or one.
   struct Sequence {
-    std::size_t (*length)(const void* sequence) noexcept = nullptr;
+    detail::Callable<std::size_t(const void* sequence) noexcept> length = {};
     void* (*first)(void* sequence) noexcept = nullptr;  ///< Null for a `std::vector<bool>`.
     void (*resize)(void* sequence, std::size_t length) = nullptr;  ///< Null if it cannot be.
   } sequence = {};
@@ -68,7 +68,7 @@ struct Type {
   bool named = false;
   bool trivially_copyable = false;
   /// Makes a default value in raw memory. Null if there is none, or the type is opaque.
-  void (*construct)(void* place) = nullptr;
+  detail::Callable<void(void* place)> construct = {};
 
   /// From `Traits`, for loading older saves.
   std::span<const std::string_view> aliases = {};

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "weft/base/box.hpp"
+#include "weft/base/callable.hpp"
 #include "weft/base/config.hpp"
 #include "weft/base/traits.hpp"
 
@@ -33,6 +34,19 @@ WEFT_HIDDEN inline constexpr char module_marker = 0;
 struct TypeName {
   std::string_view text;
   const char* module;
+  const TypeName* original = nullptr;  ///< Of a copy. Compared, never followed.
+  /// Of a type that is defined at run time: two with one name are the same if this text is.
+  const char* definition = nullptr;
+};
+
+/// Owns descriptors that are made at run time. Whatever keeps a pointer to one calls `retain`.
+class Keeper {
+ public:
+  virtual void retain() const noexcept = 0;
+  virtual void release() const noexcept = 0;
+
+ protected:
+  ~Keeper() = default;
 };
 
 /// How to handle values whose type is not known. Null functions mean `memcpy` and nothing.
@@ -91,11 +105,12 @@ struct TypeInfo {
   bool copyable;
   void (*combine)(void* into, const void* next);
   InstallHooks install_hooks = nullptr;
-  const Type& (*contents)() noexcept = nullptr;
+  Callable<const Type&() noexcept> contents = {};
   LaneInfo lanes = {};
   KeyInfo key = {};
   Duty duty = no_duty;
   const TypeRecord* record = nullptr;  ///< Set in the copy that a record holds.
+  const Keeper* keeper = nullptr;      ///< Set if it is defined at run time.
 
   [[nodiscard]] constexpr bool in_lanes() const noexcept { return lanes.load != nullptr; }
   [[nodiscard]] constexpr bool indexed() const noexcept { return key.index != Index::none; }

@@ -12,6 +12,7 @@
 
 namespace weft {
 
+class DynamicSchedule;
 class Profiler;
 
 /// None of them changes a result.
@@ -144,6 +145,17 @@ class ScheduleBase {
   CheckpointCallback checkpoint_;
 };
 
+/// For systems that have no C++ type.
+struct ScheduleEditor {
+  /// As they were listed. Valid until the schedule changes.
+  static std::span<const Entry> entries(const DynamicSchedule& schedule) noexcept;
+  /// `call` is for the error if the schedule is running.
+  static void replace(DynamicSchedule& schedule, std::span<const Entry> entries,
+                      std::string_view call);
+  static void apply(const DynamicSchedule& schedule, World& world, std::span<const Entry> entries,
+                    Switch change);
+};
+
 template <class... Ss, class All>
 constexpr bool are_all_in(TypeList<Ss...> /*systems*/, All /*all*/) noexcept {
   const bool found[] = {is_in<Ss, All>..., true};
@@ -236,6 +248,8 @@ class DynamicSchedule : public detail::ScheduleBase {
   }
 
  private:
+  friend struct detail::ScheduleEditor;
+
   void append(std::span<const detail::Entry> entries);
   bool erase(std::span<const detail::Entry> entries);
   [[nodiscard]] bool holds(std::span<const detail::Entry> entries) const noexcept;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "weft/query/signature.hpp"
 
@@ -38,12 +39,17 @@ struct SystemInfo {
   MemberInfo members[member_count];  ///< `each` has kernels instead of a call.
   Kernels kernels;
   ReductionInfo reduction;
+  /// A name with no module stands for every system that goes by it, qualified or not.
   std::span<const TypeName* const> after;
   std::span<const TypeName* const> before;
   std::span<const TypeName* const> needs;
   std::uint64_t every = 1;
   std::size_t budget = 0;  ///< 0 for none.
   bool any_thread = false;
+  /// For a system that is defined at run time: what its calls get as `Scope::function`, and what
+  /// keeps all of this.
+  void* context = nullptr;
+  const Keeper* keeper = nullptr;
 };
 
 struct Condition {
@@ -55,5 +61,8 @@ struct Entry {
   const SystemInfo* system;
   std::span<const Condition> conditions;
 };
+
+/// Whether a name that was given as text is the system's.
+bool goes_by(const SystemInfo& system, std::string_view name);
 
 }  // namespace weft::detail
