@@ -69,6 +69,8 @@ else()
 endif()
 
 include(cmake/inspector.cmake)
+include(cmake/capi.cmake)
+include(cmake/mods.cmake)
 
 if(WEFT_BUILD_TESTS)
   enable_testing()

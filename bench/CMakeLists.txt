@@ -13,6 +13,9 @@ elseif(NOT EnTT_FOUND)
 elseif(NOT TARGET weft::inspector OR NOT WEFT_XXHASH_LIBRARY)
   weft_leave_out("the benchmarks" "weft::inspector or the xxHash library")
   return()
+elseif(NOT TARGET weft::mods_v8)
+  weft_leave_out("the benchmarks" "weft::mods_v8")
+  return()
 endif()
 
 # Every side gets the same flags. NDEBUG turns EnTT's assertions off; Weft's checks stay on.
@@ -48,18 +51,20 @@ file(GENERATE OUTPUT ${generated_directory}/build_paths.hpp
   INPUT ${CMAKE_CURRENT_BINARY_DIR}/build_paths.hpp.in)
 
 add_executable(weft-bench
-  main.cpp rows.cpp inspector_rows.cpp save_rows.cpp transaction_rows.cpp tree_rows.cpp
-  harness/report.cpp harness/runner.cpp
+  main.cpp rows.cpp inspector_rows.cpp mod_rows.cpp save_rows.cpp transaction_rows.cpp
+  tree_rows.cpp harness/report.cpp harness/runner.cpp
   external/compile.cpp external/memory.cpp external/process.cpp)
 target_include_directories(weft-bench PRIVATE ${generated_directory})
 target_link_libraries(weft-bench PRIVATE
-  weft_bench_sides weft::inspector PkgConfig::weft_httplib benchmark::benchmark)
+  weft_bench_sides weft::inspector weft::mods_v8 PkgConfig::weft_httplib benchmark::benchmark)
+weft_add_mod(weft_mod_move move.wasm mods/move.cpp ${weft_mod_warnings})
+target_compile_definitions(weft-bench PRIVATE WEFT_MOVE_MOD="${CMAKE_CURRENT_BINARY_DIR}/move.wasm")
 set_target_properties(weft-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(weft-bench
+add_dependencies(weft-bench weft_mod_move
   weft-bench-json weft-bench-memory weft-bench-weft-program weft-bench-entt-program)
 
 # Only that the sides agree: timings on a shared machine prove nothing.
 add_test(NAME bench.checksums
   COMMAND weft-bench --quick
-    --filter "move/16k|tables|frame/(64|1m-lanes)|tree/(changing|inst)|save/|first-page|effects|empty|tx/(move$|set-random|read)")
+    --filter "move/16k|tables|frame/(64|1m-lanes)|tree/(changing|inst)|save/|first-page|effects|empty|mod/(v8|one)|tx/(move$|set-random|read)")
 set_tests_properties(bench.checksums PROPERTIES LABELS bench)

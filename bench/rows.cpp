@@ -8,6 +8,7 @@
 
 #include "external/external.hpp"
 #include "inspector_rows.hpp"
+#include "mod_rows.hpp"
 #include "row_parts.hpp"
 #include "save_rows.hpp"
 #include "sides/arrays_side.hpp"
@@ -246,6 +247,7 @@ std::vector<Row> all_rows() {
   add_transaction_rows(rows);
   add_system_rows(rows);
   add_inspector_rows(rows);
+  add_mod_rows(rows);
   add_external_rows(rows);
   return rows;
 }

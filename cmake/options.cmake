@@ -10,6 +10,7 @@ option(WEFT_REQUIRE_ALL "Fail instead of leaving out a part whose dependency is 
 option(WEFT_UNITY_BUILD "Compile each layer of the core as one file, for a quicker first build" OFF)
 option(WEFT_WERROR "Treat warnings in Weft's own code as errors" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers for Weft's own targets, such as address,undefined")
+set(WEFT_V8_ROOT "" CACHE PATH "A prefix with Node 24 as a shared library, for weft::mods_v8")
 
 set(WEFT_BUILD_TESTS OFF)
 if(PROJECT_IS_TOP_LEVEL)

@@ -4,16 +4,23 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <weft/weft.hpp>
+#include <weft/mods.hpp>
 
 #include "arcade/events.hpp"
 
 namespace arcade {
 
-/// Rows of `#` and `.`, with a space between them.
+/// Rows of `#` and `.`, with a space between them. A `Draw` may give those in place of a name.
 struct Picture {
   std::string_view name;
   std::string_view rows;
+};
+
+/// For a game that takes mods. They run between its rules and its drawing.
+struct Modding {
+  weft::ModGrants (*grants)();
+  void (*add_rules)(weft::DynamicSchedule& schedule);
+  void (*add_drawing)(weft::DynamicSchedule& schedule);
 };
 
 /// A game keeps all its state in the world.
@@ -30,6 +37,7 @@ struct Game {
   Buttons (*autoplay)(const weft::World& world);
   /// The score and the like, in one line.
   std::string (*summary)(const weft::World& world);
+  const Modding* modding = nullptr;
 };
 
 inline weft::World new_world(const Game& game, std::uint64_t seed) {

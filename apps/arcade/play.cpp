@@ -64,6 +64,7 @@ bool Play::frame() {
   const unsigned buttons = held_ | std::exchange(tapped_, 0);
   const char* banner = notice_frames_ > 0 ? notice_ : "";
   notice_frames_ = std::max(0, notice_frames_ - 1);
+  session_.reload_mods();
   const bool may_tick = session_.may_tick();
   if ((buttons & rewind_bit) != 0) {
     session_.rewind(2);

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::uint64_t default_headless_ticks = 3600;
 
-void describe_options(CLI::App& app, Options& options) {
+void describe_options(const Game& game, CLI::App& app, Options& options) {
   const auto add_file = [&](const char* name, std::optional<std::string>& path, const char* job) {
     return app.add_option(name, path, job)->type_name("FILE");
   };
@@ -34,6 +34,7 @@ void describe_options(CLI::App& app, Options& options) {
   add_file("--replay", options.replay, "Play a replay")->excludes(load);
   add_file("--screenshot", options.screenshot, "Save the last frame as a PNG");
   apps::add_inspect_option(app, options.inspect);
+  if (game.modding != nullptr) apps::add_mod_options(app, options.mods);
 }
 
 volatile std::sig_atomic_t interrupted = 0;
@@ -118,7 +119,7 @@ int run_program(const Game& game, int argc, const char* const* argv) {
   try {
     Options options;
     CLI::App app(game.description, game.program);
-    describe_options(app, options);
+    describe_options(game, app, options);
     app.footer(std::string(game.keys) +
                "\nHold R to rewind. P pauses, F5 saves, F9 loads and Escape quits.\n"
                "The last line printed is the hash of the final world, the same for any --threads.");

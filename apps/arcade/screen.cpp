@@ -45,6 +45,7 @@ void Screen::draw(const Draw& draw) {
       fill(x + 1, y + 1, across - 2, tall - 2, draw.colour);
       break;
     case Figure::picture:
+      stamp(x, y, draw.words, 1, draw.colour);
       for (const Picture& picture : pictures_) {
         if (picture.name == draw.words) stamp(x, y, picture.rows, 1, draw.colour);
       }

@@ -14,8 +14,9 @@ void open_file(const Game& game, const std::string& path, const Open& open) {
   } catch (const weft::Error& error) {
     if (error.kind() == weft::ErrorKind::file) throw;
     const bool foreign = error.kind() == weft::ErrorKind::absent;
-    throw std::runtime_error(
-        path + ": " + (foreign ? std::string("it is not from ") + game.program : error.what()));
+    const std::string not_ours = std::string("it is not from ") + game.program +
+                                 (game.modding != nullptr ? ", or needs another --mod" : "");
+    throw std::runtime_error(path + ": " + (foreign ? not_ours : error.what()));
   }
 }
 
@@ -26,6 +27,13 @@ Session::Session(const Game& game, const Options& options)
       options_(options),
       world_(new_world(game, options.seed)),
       pool_(options.threads) {
+  if (!options.mods.files.empty()) {
+    mods_ = apps::Mods(options.mods, game.modding->grants(), {.spawns = 32});
+    mods_.declare(world_);
+    game.modding->add_rules(modded_);
+    mods_.join(modded_);
+    game.modding->add_drawing(modded_);
+  }
   if (options.load) load(*options.load);
   if (options.replay) {
     open_file(game, *options.replay, [&] { replay_.emplace(*options.replay).start(world_); });
@@ -43,6 +51,15 @@ void Session::stop_after(std::uint64_t ticks) {
   last_tick_ = world_.tick_count() + std::min(ticks, ~world_.tick_count());
 }
 
+void Session::run(weft::World& world) {
+  if (mods_.empty()) return game_.tick(world, pool_);
+  modded_.run(world, pool_);
+}
+
+void Session::reload_mods() {
+  if (!recorder_ && !replay_ && mods_.reload(world_, modded_)) history_.clear();
+}
+
 bool Session::tick(Buttons buttons) {
   if (replay_) {
     if (world_.tick_count() >= replay_->last_tick()) return false;
@@ -58,7 +75,7 @@ bool Session::tick(Buttons buttons) {
   }
   if (recorder_) recorder_->record(world_);
   if (!options_.headless || inspector_) history_.record(world_);
-  game_.tick(world_, pool_);
+  run(world_);
   if (replay_ && world_.tick_count() == replay_->last_tick()) replay_->follow(world_);
   return true;
 }
@@ -76,11 +93,12 @@ void Session::load(const std::string& path) {
   const std::uint64_t ticks_left = last_tick_ - world_.tick_count();
   open_file(game_, path, [&] {
     weft::World loaded = new_world(game_, 0);
+    mods_.declare(loaded);
     weft::load(loaded, path);
     // A tick on a fork shows that it has all that the game needs.
     weft::World trial(loaded.snapshot());
     game_.summary(trial);
-    game_.tick(trial, pool_);
+    run(trial);
     world_.restore(loaded.snapshot());
   });
   history_.clear();

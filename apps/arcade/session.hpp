@@ -8,6 +8,7 @@
 #include <weft/persist.hpp>
 
 #include "arcade/game.hpp"
+#include "common/mods.hpp"
 
 namespace arcade {
 
@@ -23,6 +24,7 @@ struct Options {
   std::optional<std::string> replay = {};
   std::optional<std::string> screenshot = {};
   std::optional<std::uint16_t> inspect = {};
+  apps::ModFlags mods = {};
 };
 
 /// One run of a game: its world, its past, and where its input comes from and goes to.
@@ -38,6 +40,10 @@ class Session {
   /// Serves the inspector, if there is one. False while it has paused the game.
   bool may_tick() { return !inspector_ || inspector_->poll(world_); }
 
+  /// Takes the mods whose files have changed, unless it records or replays. The past is then
+  /// dropped, since it is of other rules.
+  void reload_mods();
+
   /// Throws, and changes nothing, if the file is not a save of this game.
   void load(const std::string& path);
   /// Writes the recording, if one was asked for.
@@ -49,11 +55,14 @@ class Session {
 
  private:
   void stop_after(std::uint64_t ticks);
+  void run(weft::World& world);
 
   const Game& game_;
   Options options_;
   weft::World world_;
   weft::ThreadPool pool_;
+  apps::Mods mods_;
+  weft::DynamicSchedule modded_;  ///< Empty with no mods.
   weft::History history_{std::size_t{60} * 60};  ///< A minute.
   std::optional<weft::ReplayRecorder> recorder_;
   std::optional<weft::Replay> replay_;

@@ -7,6 +7,8 @@
 #include <string>
 #include <system_error>
 
+#include "common/mods.hpp"
+
 namespace apps {
 
 inline constexpr std::uint64_t unlimited = ~std::uint64_t{0};
@@ -44,6 +46,17 @@ inline void add_inspect_option(CLI::App& app, std::optional<std::uint16_t>& port
       ->expected(0, 1)
       ->default_str("0")
       ->option_text("[PORT]");
+}
+
+inline void add_mod_options(CLI::App& app, ModFlags& flags) {
+  CLI::Option* mod =
+      app.add_option("--mod", flags.files, "Run a mod; in a window, reload it when it changes")
+          ->allow_extra_args(false)
+          ->type_name("FILE.wasm");
+  app.add_option("--engine", flags.engine, "What runs the mods")
+      ->check(CLI::IsMember({"interpreter", "v8"}))
+      ->capture_default_str()
+      ->needs(mod);
 }
 
 /// Gives the status to exit with, if the help or an error has been printed.

@@ -57,6 +57,22 @@ std::string summary(const weft::World& world) {
          std::to_string(score.lives);
 }
 
+weft::ModGrants grants() {
+  const auto is_near = [](const auto& v) { return std::abs(v.x) < 1e4F && std::abs(v.y) < 1e4F; };
+  return weft::ModGrants()
+      .read<Mode, Pad, Score, Fleet, Invader, Cannon, Brick>()
+      .write<Position, Velocity, Body, Look, Health, Bounty, Lifetime, Shot, Scored>()
+      .spawn()
+      .destroy()
+      .require<Position>(is_near)
+      .require<Velocity>(is_near)
+      .require<Look>([](const Look& look) { return look.picture.size() <= 1024; });
+}
+
+constexpr arcade::Modding modding{grants,
+                                  [](weft::DynamicSchedule& schedule) { schedule.add<Rules>(); },
+                                  [](weft::DynamicSchedule& schedule) { schedule.add<Drawing>(); }};
+
 }  // namespace
 
 const arcade::Game game{"weft-invaders",
@@ -66,6 +82,7 @@ const arcade::Game game{"weft-invaders",
                         set_up,
                         tick,
                         autoplay,
-                        summary};
+                        summary,
+                        &modding};
 
 }  // namespace invaders

@@ -72,6 +72,7 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
   app.add_option("--screenshot", options.screenshot, "Save a picture of the final world")
       ->type_name("FILE.png");
   apps::add_inspect_option(app, options.inspect);
+  apps::add_mod_options(app, options.mods);
   app.callback([&] {
     if (options.load && !is_built_in(options.scene)) {
       throw CLI::ExcludesError("--load", "--scene FILE.json");

@@ -6,6 +6,8 @@
 #include <string>
 #include <variant>
 
+#include "common/mods.hpp"
+
 namespace swarm {
 
 inline constexpr std::uint64_t default_headless_ticks = 600;
@@ -24,6 +26,7 @@ struct Options {
   std::size_t history_mebibytes = 1024;
   std::optional<std::string> screenshot;
   std::optional<std::uint16_t> inspect = {};
+  apps::ModFlags mods = {};
 };
 
 /// Gives the options, or the status to exit with once the help or an error has been printed.

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <weft/weft.hpp>
+#include <weft/mods.hpp>
 
 #include "canvas.hpp"
 
@@ -19,7 +19,7 @@ class Scene {
   virtual void populate(weft::World& world, std::size_t entities, std::uint64_t seed) = 0;
 
   /// Runs exactly one tick of a schedule.
-  virtual void tick(weft::World& world, weft::Executor& executor) = 0;
+  virtual void tick(weft::World& world, weft::Executor& executor) { schedule.run(world, executor); }
 
   /// Paints the latest commit. Another thread may be in `tick` meanwhile.
   virtual void draw(const weft::SharedWorld& world, Canvas& canvas) const = 0;
@@ -30,6 +30,11 @@ class Scene {
   /// Takes on a world from a file, which may have been typed or edited: supplies what it leaves
   /// out, and throws if the scene could not run or draw it.
   virtual void adopt(weft::World& /*world*/) const {}
+
+  [[nodiscard]] virtual weft::ModGrants grants() const { return {}; }
+
+  /// The scene lists its systems, and mods follow.
+  weft::DynamicSchedule schedule;
 };
 
 }  // namespace swarm

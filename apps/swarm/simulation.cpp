@@ -12,7 +12,7 @@ Simulation::Simulation(const Options& options, std::unique_ptr<Scene> scene)
     : Simulation(options, populate(std::move(scene), options)) {}
 
 Simulation::Simulation(const Options& options, Start start)
-    : scene_(std::move(start.scene)), world_(std::move(start.world)), pool_(options.threads) {}
+    : scene_(std::move(start.scene)), mods_(std::move(start.mods)), world_(std::move(start.world)), pool_(options.threads) {}
 
 void Simulation::keep_history(std::size_t max_bytes) {
   constexpr std::size_t most_frames = 240;
@@ -30,6 +30,14 @@ bool Simulation::may_tick() {
   const bool running = inspector_->poll(transaction.world());
   count_ticks_held(transaction.world());
   return running;
+}
+
+void Simulation::reload_mods() {
+  if (!mods_.have_changed()) return;
+  auto transaction = world_.begin<weft::FullAccess>();
+  if (!mods_.reload(transaction.world(), scene_->schedule) || !history_) return;
+  history_->clear();
+  ticks_held_ = 0;
 }
 
 void Simulation::run(std::uint64_t ticks, const std::function<void(std::uint64_t)>& report) {

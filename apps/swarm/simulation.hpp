@@ -29,6 +29,8 @@ class Simulation {
   void inspect(std::uint16_t port);
   /// Serves the inspector, if there is one. False while it has paused the world.
   bool may_tick();
+  /// Takes the mods whose files have changed. The past is then dropped, since it is of other rules.
+  void reload_mods();
 
   void tick() { run(1); }
   /// As one transaction, so a page is copied once rather than at every tick. `report` is told
@@ -54,6 +56,7 @@ class Simulation {
   void count_ticks_held(const weft::World& world);
 
   std::unique_ptr<Scene> scene_;
+  apps::Mods mods_;
   weft::SharedWorld world_;
   std::optional<weft::History> history_;
   weft::ThreadPool pool_;

@@ -30,6 +30,7 @@ void SimulationThread::run(const std::stop_token& stop) {
   constexpr std::uint64_t ticks_rewound_a_step = 3;
   while (!stop.stop_requested() && (!last_tick_ || simulation_->tick_count() < *last_tick_)) {
     const auto step_end = std::chrono::steady_clock::now() + tick_time;
+    simulation_->reload_mods();
     const bool may_tick = simulation_->may_tick();
     if (rewind_owed_.exchange(false) || rewinding_) {
       simulation_->rewind(ticks_rewound_a_step);

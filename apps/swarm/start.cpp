@@ -14,9 +14,12 @@
 namespace swarm {
 namespace {
 
-Start declared(const std::string& scene, const Options& options) {
-  Start start{scene, make_scene(scene), weft::World(weft::WorldOptions{.seed = options.seed})};
+Start empty_start(const std::string& name, std::unique_ptr<Scene> scene, const Options& options) {
+  Start start{name, std::move(scene), weft::World(weft::WorldOptions{.seed = options.seed})};
   start.scene->declare(start.world);
+  start.mods = apps::Mods(options.mods, start.scene->grants());
+  start.mods.declare(start.world);
+  start.mods.join(start.scene->schedule);
   return start;
 }
 
@@ -31,7 +34,7 @@ std::string contents_of(const std::string& path) {
 }
 
 Start from_scene_file(const std::string& path, const Options& options) {
-  Start start = declared(options.scene, options);
+  Start start = empty_start(options.scene, make_scene(options.scene), options);
   start.name = path;
   const std::string text = contents_of(path);
   try {
@@ -48,16 +51,20 @@ Start from_save(const std::string& path, const Options& options) {
   std::string refusals;
   for (const std::string& scene : scene_names()) {
     if (!options.scene.empty() && scene != options.scene) continue;
-    Start start = declared(scene, options);
+    std::optional<Start> start;
     try {
-      weft::load(start.world, path);
+      start = empty_start(scene, make_scene(scene), options);
+      weft::load(start->world, path);
     } catch (const weft::Error& error) {
-      if (error.kind() != weft::ErrorKind::absent || !std::filesystem::exists(path)) throw;
+      // The mods may be for another scene.
+      const bool foreign = error.kind() == weft::ErrorKind::absent ||
+                           (!start && error.kind() == weft::ErrorKind::misuse);
+      if (!foreign || !std::filesystem::exists(path)) throw;
       refusals += "\n  not of " + scene + ": " + error.what();
       continue;
     }
-    start.scene->adopt(start.world);
-    return start;
+    start->scene->adopt(start->world);
+    return std::move(*start);
   }
   throw std::runtime_error("cannot run " + path + refusals);
 }
@@ -71,9 +78,9 @@ Start make_start(const Options& options) {
 }
 
 Start populate(std::unique_ptr<Scene> scene, const Options& options) {
-  weft::World world(weft::WorldOptions{.seed = options.seed});
-  scene->populate(world, options.entities, options.seed);
-  return {options.scene, std::move(scene), std::move(world)};
+  Start start = empty_start(options.scene, std::move(scene), options);
+  start.scene->populate(start.world, options.entities, options.seed);
+  return start;
 }
 
 }  // namespace swarm

@@ -14,6 +14,7 @@ struct Start {
   std::string name;
   std::unique_ptr<Scene> scene;
   weft::World world;
+  apps::Mods mods = {};
 };
 
 /// From a save, a scene file or the seed, as the options say.

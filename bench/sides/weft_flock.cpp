@@ -15,12 +15,13 @@ class FlockTrial : public Trial {
  public:
   FlockTrial(std::size_t count, std::size_t threads) : pool_(threads) {
     swarm::flock::populate(world_, count, 1);
-    swarm::flock::tick(world_, pool_);  // The first sorts shuffled rows, and allocates the grids.
+    swarm::flock::add_systems(schedule_);
+    schedule_.run(world_, pool_);  // The first sorts shuffled rows, and allocates the grids.
   }
 
   void step() override {
     for (int i = 0; i < flock_ticks; ++i) {
-      swarm::flock::tick(world_, pool_);
+      schedule_.run(world_, pool_);
     }
   }
   std::uint64_t checksum() override {
@@ -41,6 +42,7 @@ class FlockTrial : public Trial {
 
  private:
   weft::ThreadPool pool_;
+  weft::DynamicSchedule schedule_;
 };
 
 class FlockByEntityTrial final : public FlockTrial {

@@ -139,7 +139,4 @@ struct Family {
   bool has_run_time_types_ = false;
 };
 
-/// Whether two names, from any executables or libraries, are of one type.
-bool same_type(const TypeName& a, const TypeName& b) noexcept;
-
 }  // namespace weft::detail

@@ -8,11 +8,11 @@ namespace {
 
 class Flock final : public Scene {
  public:
+  Flock() { add_systems(schedule); }
+
   void populate(weft::World& world, std::size_t entities, std::uint64_t seed) override {
     flock::populate(world, entities, seed);
   }
-
-  void tick(weft::World& world, weft::Executor& executor) override { flock::tick(world, executor); }
 
   void draw(const weft::SharedWorld& world, Canvas& canvas) const override {
     paint(world.begin<Visible>(), canvas);
@@ -23,6 +23,13 @@ class Flock final : public Scene {
   }
 
   void adopt(weft::World& world) const override { flock::adopt(world); }
+
+  [[nodiscard]] weft::ModGrants grants() const override {
+    return weft::ModGrants()
+        .read<Position, Bird, Hawk, Habitat, Census>()
+        .write<Velocity>()
+        .require<Velocity>([](const Velocity& v) { return v.squared() < 100; });
+  }
 };
 
 }  // namespace

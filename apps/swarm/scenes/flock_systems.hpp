@@ -193,8 +193,8 @@ struct Immigrate {
   }
 };
 
-using Schedule =
-    weft::Schedule<SortRows, weft::RebuildGrid<Birds>, weft::RebuildGrid<Hawks>, TakeCensus, Steer,
+using Rules =
+    weft::Module<SortRows, weft::RebuildGrid<Birds>, weft::RebuildGrid<Hawks>, TakeCensus, Steer,
                    Hunt, Fly, BirdsDie, BirdsBreed, HawksLiveAndDie, Immigrate>;
 
 }  // namespace swarm::flock

@@ -49,10 +49,7 @@ void populate(weft::World& world, std::size_t entities, std::uint64_t seed) {
   world.spawn_many(hawks, [&](std::size_t /*index*/) { return place(Hawk{}, hawk_speed); });
 }
 
-void tick(weft::World& world, weft::Executor& executor) {
-  static const Schedule schedule;
-  schedule.run(world, executor);
-}
+void add_systems(weft::DynamicSchedule& schedule) { schedule.add<Rules>(); }
 
 void adopt(weft::World& world) {
   float height = 30;

@@ -10,7 +10,7 @@ namespace swarm::flock {
 /// Spawns birds and hawks, on a field whose area is in proportion to their number.
 void populate(weft::World& world, std::size_t entities, std::uint64_t seed);
 
-void tick(weft::World& world, weft::Executor& executor);
+void add_systems(weft::DynamicSchedule& schedule);
 
 /// Checks a world from a file, and gives it a habitat that holds its creatures if it has none.
 void adopt(weft::World& world);

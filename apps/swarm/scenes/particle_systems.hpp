@@ -78,7 +78,7 @@ struct ReplaceExpired {
   }
 };
 
-using Schedule = weft::Schedule<ApplyForces, Accelerate, Move, Bounce, TakeDamage, Revive,
+using Rules = weft::Module<ApplyForces, Accelerate, Move, Bounce, TakeDamage, Revive,
                                 GrowOlder, ReplaceExpired>;
 
 }  // namespace swarm::particles

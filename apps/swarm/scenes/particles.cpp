@@ -12,6 +12,8 @@ namespace {
 
 class Particles final : public Scene {
  public:
+  Particles() { schedule.add<Rules>(); }
+
   void populate(weft::World& world, std::size_t entities, std::uint64_t seed) override {
     world.set_resource(Rotation{});
     RandomStream seeds(scramble(seed));
@@ -24,7 +26,7 @@ class Particles final : public Scene {
     float& turns = world.resource<Rotation>().turns;
     turns += turns_a_second * time_step;
     turns -= std::floor(turns);
-    schedule_.run(world, executor);
+    schedule.run(world, executor);
   }
 
   void draw(const weft::SharedWorld& world, Canvas& canvas) const override {
@@ -45,8 +47,14 @@ class Particles final : public Scene {
     });
   }
 
+  [[nodiscard]] weft::ModGrants grants() const override {
+    return weft::ModGrants()
+        .read<Position, Age, Rotation>()
+        .write<Velocity>()
+        .require<Velocity>([](const Velocity& v) { return v.x * v.x + v.y * v.y + v.z * v.z < 1e6F; });
+  }
+
  private:
-  Schedule schedule_;
   Painter painter_;
 };
 

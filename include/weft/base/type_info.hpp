@@ -39,6 +39,9 @@ struct TypeName {
   const char* definition = nullptr;
 };
 
+/// Whether two names, from any executables or libraries, are of one type.
+bool same_type(const TypeName& a, const TypeName& b) noexcept;
+
 /// Owns descriptors that are made at run time. Whatever keeps a pointer to one calls `retain`.
 class Keeper {
  public:

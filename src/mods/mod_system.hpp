@@ -1,0 +1,43 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "mods/manifest.hpp"
+#include "mods/undo_log.hpp"
+#include "runtime/system.hpp"
+
+namespace weft::detail::mods {
+
+/// One version of a mod, in a schedule. Its systems take one turn together, so that after a fault
+/// all their writes can be dropped before anything else has seen them.
+class ModSystem final : public runtime::System {
+ public:
+  ModSystem(std::unique_ptr<Sandbox> sandbox, Manifest manifest);
+
+  bool take(const runtime::Page& page) override;
+
+  [[nodiscard]] const Manifest& manifest() const noexcept { return manifest_; }
+  [[nodiscard]] std::uint64_t digest() const noexcept { return sandbox_->digest(); }
+  [[nodiscard]] std::uint64_t fuel_used() const noexcept { return fuel_used_; }
+
+  /// Earlier versions' layouts of its types. A snapshot may bring them back.
+  std::vector<runtime::ViewPointer> outdated;
+
+ private:
+  /// Gives the fault, if there is one.
+  std::string run_turn(World& world, const runtime::Page& page, const ModMemory& memory);
+
+  std::unique_ptr<Sandbox> sandbox_;
+  Manifest manifest_;
+  UndoLog log_;
+  std::mutex mutex_;  ///< One schedule may run several worlds at once.
+  std::atomic<std::uint64_t> fuel_used_{0};
+};
+
+/// Whether a world has values of a type, or a table for them.
+bool holds_any(const State& state, const TypeInfo& type) noexcept;
+
+}  // namespace weft::detail::mods

@@ -1,0 +1,45 @@
+#include "mods/undo_log.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace weft::detail::mods {
+
+std::byte* UndoLog::take(std::size_t bytes) {
+  constexpr std::size_t smallest_block = 4096;
+  for (; block_ < blocks_.size() && blocks_[block_].size() - used_ < bytes; ++block_) used_ = 0;
+  if (block_ == blocks_.size()) {
+    blocks_.emplace_back(std::max(bytes, smallest_block << std::min<std::size_t>(block_, 10)));
+  }
+  used_ += bytes;
+  return blocks_[block_].data() + used_ - bytes;
+}
+
+const std::byte* UndoLog::note(const runtime::View& view, const runtime::Column& column,
+                               const std::byte* outer) {
+  const std::size_t first_pick = picks_.size();
+  if (column.picked != nullptr) picks_.insert(picks_.end(), column.picked, column.picked + column.count);
+  std::byte* copy = take(column.count * view.size());
+  std::memcpy(copy, outer, column.count * view.size());
+  entries_.push_back({&view, column, first_pick, copy});
+  return copy;
+}
+
+void UndoLog::undo() noexcept {
+  for (; !entries_.empty(); entries_.pop_back()) {
+    Entry& entry = entries_.back();
+    if (entry.column.picked != nullptr) entry.column.picked = picks_.data() + entry.first_pick;
+    entry.view->write_all_but_text(entry.column, entry.outer);
+  }
+  for (; !strings_.empty(); strings_.pop_back()) strings_.back().first->swap(strings_.back().second);
+  clear();
+}
+
+void UndoLog::clear() noexcept {
+  entries_.clear();
+  picks_.clear();
+  strings_.clear();
+  block_ = used_ = 0;
+}
+
+}  // namespace weft::detail::mods
