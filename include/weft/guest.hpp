@@ -128,7 +128,14 @@ void add_system(const char* name, void (Function::* /*call*/)(Ps...) const) {
       Loop(const weft_page* page, uint64_t* random,
            decltype(sizeof(Parameter<Ps>), static_cast<void*>(nullptr)) __restrict... columns) {
         const size_t rows = (Parameter<Ps>::has_term || ...) ? page->rows : 1;
-        for (size_t index = 0; index < rows; ++index) {
+        // Four rows at a time, from which clang can make vectors whatever the structs' sizes.
+        size_t index = 0;
+        for (; rows - index >= 4; index += 4) {
+          for (size_t i = 0; i < 4; ++i) {
+            Function{}(Parameter<Ps>::at(columns, {page, random, index + i})...);
+          }
+        }
+        for (; index < rows; ++index) {
           Function{}(Parameter<Ps>::at(columns, {page, random, index})...);
         }
       }

@@ -1,5 +1,6 @@
 #include "mods/passes.hpp"
 
+#include "mods/copy.hpp"
 #include "mods/values.hpp"
 
 namespace weft::detail::mods {
@@ -51,8 +52,7 @@ bool Passes::take(const runtime::Page& page) {
       std::memcpy(outer, page.entities, bytes);
       continue;
     }
-    needs[need].view->read(outer, page.columns[need]);
-    if (needs[need].writes() && bytes != 0) before[term] = log_.note(*needs[need].view, page.columns[need], outer);
+    if (bytes != 0) before[term] = copy_in(needs[need], page.columns[need], outer);
   }
   sandbox_.refuel(std::uint64_t{page.rows} * sandbox_.limits().fuel_per_row);
   call(head);
@@ -64,13 +64,29 @@ bool Passes::take(const runtime::Page& page) {
   return true;
 }
 
+const std::byte* Passes::copy_in(const runtime::Need& need, const runtime::Column& column,
+                                 std::byte* outer) {
+  const runtime::View& view = *need.view;
+  const std::size_t bytes = column.count * view.size();
+  std::byte* before = need.writes() ? log_.note(view, column) : nullptr;
+  if (view.is_flat() && view.fits(column)) {
+    copy_column(outer, before, column.first, bytes);
+  } else {
+    view.read(outer, column);
+    if (before != nullptr) std::memcpy(before, outer, bytes);
+  }
+  return before;
+}
+
 void Passes::write_back(const Manifest::KnownType& type, const runtime::Column& column,
                         std::uint32_t address, const std::byte* before) {
   const runtime::View& view = *type.view;
   const std::size_t size = view.size();
   const std::byte* outer = sandbox_.bytes_at(address, column.count * size).data();
-  check_values(view, outer, before, column.count);
-  view.write(column, outer, &log_.strings());
+  if (!write_finite_floats(view, column, outer)) {
+    check_values(view, outer, before, column.count);
+    view.write(column, outer, &log_.strings());
+  }
   for (std::size_t row = 0; !type.rules.empty() && row < column.count; ++row) {
     if (std::memcmp(outer + row * size, before + row * size, size) == 0) continue;
     check_rules(type, WholeValue(view.type(), view.at(column, row)).get());

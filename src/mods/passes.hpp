@@ -19,6 +19,8 @@ class Passes final : runtime::PageTaker {
  private:
   bool take(const runtime::Page& page) override;
   void call(PageHead& head);
+  /// Gives the undo log's copy, or null if the mod only reads it.
+  const std::byte* copy_in(const runtime::Need& need, const runtime::Column& column, std::byte* outer);
   void write_back(const Manifest::KnownType& type, const runtime::Column& column,
                   std::uint32_t address, const std::byte* before);
 

@@ -1,28 +1,25 @@
 #include "mods/undo_log.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 namespace weft::detail::mods {
 
-std::byte* UndoLog::take(std::size_t bytes) {
-  constexpr std::size_t smallest_block = 4096;
-  for (; block_ < blocks_.size() && blocks_[block_].size() - used_ < bytes; ++block_) used_ = 0;
+std::byte* UndoLog::take(std::size_t lines) {
+  constexpr std::size_t smallest_block = 64;
+  for (; block_ < blocks_.size() && blocks_[block_].size() - used_ < lines; ++block_) used_ = 0;
   if (block_ == blocks_.size()) {
-    blocks_.emplace_back(std::max(bytes, smallest_block << std::min<std::size_t>(block_, 10)));
+    blocks_.emplace_back(std::max(lines, smallest_block << std::min<std::size_t>(block_, 10)));
   }
-  used_ += bytes;
-  return blocks_[block_].data() + used_ - bytes;
+  used_ += lines;
+  return reinterpret_cast<std::byte*>(blocks_[block_].data() + used_ - lines);
 }
 
-const std::byte* UndoLog::note(const runtime::View& view, const runtime::Column& column,
-                               const std::byte* outer) {
+std::byte* UndoLog::note(const runtime::View& view, const runtime::Column& column) {
   const std::size_t first_pick = picks_.size();
   if (column.picked != nullptr) picks_.insert(picks_.end(), column.picked, column.picked + column.count);
-  std::byte* copy = take(column.count * view.size());
-  std::memcpy(copy, outer, column.count * view.size());
-  entries_.push_back({&view, column, first_pick, copy});
-  return copy;
+  std::byte* room = take((column.count * view.size() + sizeof(Line) - 1) / sizeof(Line));
+  entries_.push_back({&view, column, first_pick, room});
+  return room;
 }
 
 void UndoLog::undo() noexcept {

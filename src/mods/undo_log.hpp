@@ -11,9 +11,8 @@ namespace weft::detail::mods {
 /// keeps its memory from turn to turn.
 class UndoLog {
  public:
-  /// Notes a column's outer values, and gives its copy of them.
-  const std::byte* note(const runtime::View& view, const runtime::Column& column,
-                        const std::byte* outer);
+  /// Gives room for a column's outer values, which the caller fills at once.
+  std::byte* note(const runtime::View& view, const runtime::Column& column);
   [[nodiscard]] runtime::ReplacedStrings& strings() noexcept { return strings_; }
 
   void undo() noexcept;
@@ -27,12 +26,16 @@ class UndoLog {
     const std::byte* outer;
   };
 
-  std::byte* take(std::size_t bytes);
+  struct alignas(64) Line {
+    std::byte bytes[64];
+  };
+
+  std::byte* take(std::size_t lines);
 
   std::vector<Entry> entries_;
   std::vector<void*> picks_;
   runtime::ReplacedStrings strings_;
-  std::vector<std::vector<std::byte>> blocks_;
+  std::vector<std::vector<Line>> blocks_;
   std::size_t block_ = 0;
   std::size_t used_ = 0;  ///< Of that block.
 };

@@ -16,20 +16,16 @@ Bits bits_at(const std::byte* value) noexcept {
   return bits;
 }
 
-/// With no branch, so that it vectorises. Only an exponent of all ones carries into the sign.
-bool are_finite_floats(const std::byte* values, std::size_t count) noexcept {
-  std::uint32_t carried = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    carried |= (bits_at<std::uint32_t>(values + i * sizeof(float)) & 0x7f800000U) + 0x00800000U;
-  }
-  return carried >> 31 == 0;
+/// Only an exponent of all ones carries into the sign.
+constexpr std::uint32_t carry_of(std::uint32_t single) noexcept {
+  return (single & 0x7f800000U) + 0x00800000U;
 }
 
 /// Null if it is sound.
 const char* find_flaw(Scalar scalar, const Type& type, const std::byte* value) noexcept {
   if (scalar == Scalar::boolean && *value > std::byte{1}) return "a bool that is neither 0 nor 1";
   if (scalar == Scalar::f32 || scalar == Scalar::f64) {
-    const bool finite = scalar == Scalar::f32 ? are_finite_floats(value, 1)
+    const bool finite = scalar == Scalar::f32 ? carry_of(bits_at<std::uint32_t>(value)) >> 31 == 0
                                               : (~bits_at<std::uint64_t>(value) >> 52 & 0x7ff) != 0;
     return finite ? nullptr : "a number that is not finite";
   }
@@ -43,15 +39,26 @@ const char* find_flaw(Scalar scalar, const Type& type, const std::byte* value) n
 
 }  // namespace
 
+bool write_finite_floats(const runtime::View& view, const runtime::Column& column,
+                         const std::byte* __restrict values) noexcept {
+  const auto is_single = [](const runtime::SchemaField& field) { return field.scalar == Scalar::f32; };
+  if (!view.is_flat() || !view.fits(column) || !std::ranges::all_of(view.schema().fields, is_single)) {
+    return false;
+  }
+  std::byte* __restrict inner = column.first;
+  std::uint32_t carried = 0;
+  for (std::size_t at = 0, end = column.count * view.size(); at < end; at += sizeof(float)) {
+    const auto bits = bits_at<std::uint32_t>(values + at);
+    std::memcpy(inner + at, &bits, sizeof(bits));
+    carried |= carry_of(bits);
+  }
+  return carried >> 31 == 0;
+}
+
 void check_values(const runtime::View& view, const std::byte* values, const std::byte* before,
                   std::size_t count) {
   const std::vector<runtime::SchemaField>& fields = view.schema().fields;
   const bool own = view.type().keeper != nullptr;
-  const auto is_single = [](const runtime::SchemaField& field) { return field.scalar == Scalar::f32; };
-  if (view.is_flat() && std::ranges::all_of(fields, is_single) &&
-      (own || are_finite_floats(values, count * view.size() / sizeof(float)))) {
-    return;
-  }
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const runtime::SchemaField& field = fields[i];
     const Type& type = *view.field_types()[i];

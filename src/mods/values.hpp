@@ -11,6 +11,11 @@ namespace weft::detail::mods {
 void check_values(const runtime::View& view, const std::byte* values, const std::byte* before,
                   std::size_t count);
 
+/// Writes and checks in one loop, for the commonest kind of column. False if it is of another kind,
+/// or must be checked in full; it may then have been written.
+bool write_finite_floats(const runtime::View& view, const runtime::Column& column,
+                         const std::byte* values) noexcept;
+
 /// Faults unless a value in the world keeps the host's rules.
 void check_rules(const Manifest::KnownType& type, const void* inner);
 

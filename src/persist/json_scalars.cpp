@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <cstdlib>
 #include <limits>
 
 #include "persist/refuse.hpp"
@@ -37,6 +39,22 @@ struct Decimal {
   json.fail(ErrorKind::limit, std::string(json.token().substr(0, 80)) + " is out of range" + range);
 }
 
+/// For a well-formed number. False if it is too large or too small.
+template <class Number>
+bool parse_floating(std::string_view token, Number& number) {
+#if defined(__cpp_lib_to_chars)
+  return std::from_chars(token.data(), token.data() + token.size(), number).ec == std::errc();
+#else
+  // With no point in it, the text means the same in every locale.
+  const bool negative = token.starts_with('-');
+  const Decimal decimal(token.substr(negative ? 1 : 0));
+  const std::string text = (negative ? "-0" : "0") + decimal.digits + "e" + std::to_string(decimal.exponent);
+  number = static_cast<Number>(sizeof(Number) == sizeof(float) ? std::strtof(text.c_str(), nullptr)
+                                                                : std::strtod(text.c_str(), nullptr));
+  return std::isfinite(number);
+#endif
+}
+
 template <class Number>
 Number read_floating(JsonValue json) {
   using Limits = std::numeric_limits<Number>;
@@ -49,9 +67,7 @@ Number read_floating(JsonValue json) {
   json.expect(JsonValue::Kind::number, "a number");
   const std::string_view token = json.token();
   Number number = 0;
-  if (std::from_chars(token.data(), token.data() + token.size(), number).ec == std::errc()) {
-    return number;
-  }
+  if (parse_floating(token, number)) return number;
   const bool negative = token.starts_with('-');
   const Decimal decimal(token.substr(negative ? 1 : 0));
   if (decimal.exponent + std::ssize(decimal.digits) > 0) {

@@ -27,7 +27,7 @@ WEFT_INLINE std::uint32_t* search_few_rows(const GridIndex& index, const std::in
     for (std::int64_t y = low[1]; y <= high[1]; ++y) {
       const std::int64_t cell[3] = {low[0], y, z};
       const std::uint32_t* run = starts + map.bucket_of(cell);
-      if (run[width] - run[0] > limit - found) return nullptr;
+      if (run[width] - run[0] > static_cast<std::size_t>(limit - found)) return nullptr;
       found = sieve.sift(run[0], run[width], found);
     }
   }

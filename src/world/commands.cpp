@@ -33,7 +33,7 @@ void for_each_record(const Tape& tape, Visit&& visit) {
 void apply_command(WorldCore& world, Record& entry, Vector<Entity>* spawned) {
   const Command& command = entry.command;
   const auto resolve = [&](bool pending, std::uint64_t bits) {
-    return pending ? (*spawned)[bits] : Entity::from_bits(bits);
+    return pending ? (*spawned)[static_cast<std::size_t>(bits)] : Entity::from_bits(bits);
   };
   const auto alive = [&](Entity entity) { return find_slot(world.state, entity) != nullptr; };
   const auto note = [&](Entity entity) {

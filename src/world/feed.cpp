@@ -95,7 +95,7 @@ std::optional<Change> Feed::poll(FeedReader& reader) {
     return Change{{}, Change::overflow};
   }
   if (reader.cursor >= end) return std::nullopt;
-  const Change change = log_[reader.cursor++ - first_];
+  const Change change = log_[static_cast<std::size_t>(reader.cursor++ - first_)];
   trim();
   return change;
 }

@@ -1,0 +1,190 @@
+// Terms with a callback: a query, or a system.
+import { Outbox } from "./commands.js";
+import { layoutOf } from "./component.js";
+import { type Pointer, accesses, pageOffsets } from "./exports.js";
+import type { Layout } from "./layout.js";
+import { bytes, check, native, putWords, reserve, scoped, view, wordAt } from "./native.js";
+import { ColumnArrays, Cursor } from "./rows.js";
+import { type Entity, checkEntity } from "./scalars.js";
+import { type Page, type RowContext, Term, type Terms } from "./terms.js";
+import { revoke, showPage } from "./views.js";
+
+type Values = Record<string, unknown>;
+
+interface Slot {
+  readonly key: string;
+  readonly index: number;
+  readonly access: Term["access"];
+  readonly layout: Layout;
+}
+
+export type Body =
+  | { each: (row: never, context: RowContext) => void }
+  | { eachPage: (columns: never, page: Page) => void }
+  | { run: (values: never) => void };
+
+const columnOf = (page: Pointer, slot: Slot): Pointer =>
+  wordAt(wordAt(page + pageOffsets.columns) + 4 * slot.index);
+const writes = (slot: Slot): boolean => slot.access === "write" || slot.access === "maybeWrite";
+const hasColumn = (slot: Slot): boolean => accesses[slot.access] <= accesses.maybeWrite;
+const isOfRow = (slot: Slot): boolean => accesses[slot.access] <= accesses.changed;
+
+function requireNoPromise(result: unknown): void {
+  if (result instanceof Promise) throw new TypeError("a callback cannot be async");
+}
+
+export class Pass {
+  readonly slots: Slot[] = [];
+  /** An array of `weft_term`. */
+  readonly #words: number[] = [];
+  readonly #outbox = new Outbox();
+  /** What is the same for every page. */
+  readonly #fixed: Values = {};
+  readonly #cursors: { slot: Slot; cursor: Cursor }[] = [];
+  readonly #arrays: { slot: Slot; arrays: ColumnArrays }[] = [];
+
+  constructor(
+    terms: Terms,
+    private readonly body?: Body,
+  ) {
+    if (typeof terms !== "object" || terms === null || terms instanceof Term) {
+      throw new TypeError("the terms must be an object, such as { position: write(Position) }");
+    }
+    for (const [key, given] of Object.entries(terms)) {
+      const { access, component } = given instanceof Term ? given : new Term("read", given);
+      const layout = component && layoutOf(component);
+      this.#fixed[key] = layout ? this.#functionFor(access, layout) : this.#outbox.commands;
+      if (layout) this.slots.push({ key, index: this.#words.length / 2, access, layout });
+      this.#words.push(accesses[access], layout?.type ?? 0);
+    }
+    if (body === undefined) return;
+    if (typeof Object.values(body)[0] !== "function") throw new TypeError("the callback must be a function");
+    // The core then picks rows one by one, into memory that it uses for other things too.
+    const picks = this.slots.some(
+      (slot) => isOfRow(slot) && (slot.layout.sparse || accesses[slot.access] >= accesses.added),
+    );
+    for (const slot of this.slots.filter(hasColumn)) {
+      if ("each" in body) this.#cursors.push({ slot, cursor: new Cursor(slot.layout, writes(slot)) });
+      else this.#arrays.push({ slot, arrays: new ColumnArrays(slot.layout, writes(slot) && !picks) });
+    }
+  }
+
+  get hasRows(): boolean {
+    return this.slots.some(isOfRow);
+  }
+
+  get onlyReads(): boolean {
+    const changes: number[] = [accesses.write, accesses.maybeWrite, accesses.writeResource, accesses.commands];
+    return this.#words.every((word, i) => i % 2 === 1 || !changes.includes(word));
+  }
+
+  /** Gives the terms and their count. */
+  put(withWorld = false): [Pointer, number] {
+    const words = withWorld ? [...this.#words, accesses.world, 0] : this.#words;
+    return [putWords(words), words.length / 2];
+  }
+
+  /** `meet` is told of each type that commands name. */
+  handle(page: Pointer, meet: (layout: Layout) => void): void {
+    revoke(this);
+    const outbox = this.#outbox;
+    const values = this.#open(page);
+    const tick = Number(view().getBigUint64(page + pageOffsets.tick, true));
+    let succeeded = false;
+    outbox.page = page;
+    outbox.meet = meet;
+    try {
+      const body = this.body as Body;
+      if ("each" in body) this.#showRows(page, values, tick, body.each);
+      else if ("eachPage" in body) this.#showArrays(page, values, tick, body.eachPage);
+      else requireNoPromise(body.run(values as never));
+      for (const slot of this.slots) {
+        if (slot.access !== "writeResource") continue;
+        bytes().set(slot.layout.encode(values[slot.key] as object), columnOf(page, slot));
+      }
+      succeeded = true;
+    } finally {
+      outbox.close(succeeded);
+    }
+  }
+
+  #functionFor(access: Slot["access"], layout: Layout): unknown {
+    if (access === "emit") return (fields = {}) => this.#outbox.emit(layout, fields);
+    if (access !== "lookup") return undefined;
+    return (entity: Entity) =>
+      scoped(() => {
+        const [page, data, isThere] = [this.#outbox.openPage(), reserve(layout.size), reserve(1)];
+        check(native.weft_page_lookup(page, checkEntity(entity), layout.type, data, isThere));
+        return bytes()[isThere] === 0 ? undefined : layout.decode(view(), data);
+      });
+  }
+
+  #open(page: Pointer): Values {
+    const values = { ...this.#fixed };
+    for (const slot of this.slots) {
+      const { key, access, layout, index } = slot;
+      if (access === "readResource" || access === "writeResource") {
+        const value = layout.decode(view(), columnOf(page, slot));
+        values[key] = access === "readResource" ? Object.freeze(value) : Object.seal(value);
+      } else if (access === "events" || access === "delayed") {
+        const count = wordAt(wordAt(page + pageOffsets.counts) + 4 * index);
+        values[key] = layout.decodeAll(view(), columnOf(page, slot), count);
+      }
+    }
+    return values;
+  }
+
+  #showRows(page: Pointer, values: Values, tick: number, each: (row: never, context: RowContext) => void): void {
+    const present = this.#cursors.filter(({ slot }) => columnOf(page, slot) !== 0);
+    for (const { slot, cursor } of present) {
+      values[slot.key] = cursor.fields;
+      cursor.at = columnOf(page, slot);
+    }
+    let entity = wordAt(page + pageOffsets.entities);
+    const end = entity + 8 * wordAt(page + pageOffsets.rows);
+    const context = {
+      tick,
+      get entity(): Entity {
+        return entity < end ? view().getBigUint64(entity, true) : 0n;
+      },
+    };
+    try {
+      showPage(this, false, () => {
+        for (; entity < end; entity += 8) {
+          requireNoPromise(each(values as never, context));
+          for (const { slot, cursor } of present) cursor.at += slot.layout.size;
+        }
+      });
+    } finally {
+      entity = end;
+      for (const { cursor } of present) cursor.at = 0;
+    }
+  }
+
+  #showArrays(page: Pointer, values: Values, tick: number, eachPage: (columns: never, page: Page) => void): void {
+    const rows = wordAt(page + pageOffsets.rows);
+    const present = this.#arrays.filter(({ slot }) => columnOf(page, slot) !== 0);
+    const outbox = this.#outbox;
+    let entities: BigUint64Array | undefined;
+    let open = true;
+    const context = {
+      rows,
+      tick,
+      get entities(): BigUint64Array {
+        const first = entities || !open ? 0 : wordAt(outbox.openPage() + pageOffsets.entities);
+        return (entities ??= new BigUint64Array(bytes().slice(first, first && first + 8 * rows).buffer));
+      },
+    };
+    showPage(this, present.some(({ arrays }) => arrays.lent), () => {
+      for (const { slot, arrays } of present) values[slot.key] = arrays.open(columnOf(page, slot), rows);
+      try {
+        requireNoPromise(eachPage(values as never, context));
+      } finally {
+        open = false;
+        for (const { slot, arrays } of present) {
+          if (writes(slot)) arrays.close(columnOf(page, slot), rows);
+        }
+      }
+    });
+  }
+}
