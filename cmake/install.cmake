@@ -20,6 +20,7 @@ write_basic_package_version_file(${PROJECT_BINARY_DIR}/weft-config-version.cmake
   COMPATIBILITY SameMinorVersion)
 install(
   FILES ${PROJECT_BINARY_DIR}/weft-config.cmake ${PROJECT_BINARY_DIR}/weft-config-version.cmake
+    ${PROJECT_SOURCE_DIR}/cmake/weft-add-mod.cmake
   DESTINATION ${weft_config_dir})
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -28,7 +29,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_PACKAGE_CONTACT "The Weft authors")
   set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
   set(CPACK_SOURCE_GENERATOR TGZ)
-  set(CPACK_SOURCE_IGNORE_FILES "^${PROJECT_SOURCE_DIR}/(\\.git|\\.deps|\\.cache|build|node_modules)/")
+  set(CPACK_SOURCE_IGNORE_FILES
+    "^${PROJECT_SOURCE_DIR}/(\\.git|\\.deps|\\.cache|build|node_modules|bindings/js/dist)/")
   set(CPACK_VERBATIM_VARIABLES ON)
   include(CPack)
 endif()

@@ -4,6 +4,8 @@ add_custom_target(weft_headers_test)
 
 set(include_dir ${PROJECT_SOURCE_DIR}/include)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${include_dir} ${include_dir}/*.hpp)
+# For WebAssembly alone. The tests of mods compile it.
+list(REMOVE_ITEM headers weft/guest.hpp)
 set(search_path ${include_dir})
 if(TARGET weft::tbb)
   get_target_property(tbb_include_dirs TBB::tbb INTERFACE_INCLUDE_DIRECTORIES)

@@ -5,7 +5,7 @@
 
 cmake_minimum_required(VERSION 3.25)
 
-set(extensions persist inspector)
+set(extensions persist inspector runtime capi mods)
 set(layers base storage world query schedule transaction ${extensions})
 list(FIND layers persist core_size)
 
@@ -31,7 +31,9 @@ foreach(file IN LISTS files)
   list(GET layers ${layer} folder)
   file(STRINGS ${ROOT}/${file} lines REGEX "^ *# *include")
   foreach(line IN LISTS lines)
-    if(line MATCHES "[<\"](weft/[^>\"]+)")
+    if(line MATCHES "\"weft/weft\\.h\"" AND folder STREQUAL "capi")
+      continue()
+    elseif(line MATCHES "[<\"](weft/[^>\"]+)")
       set(included include/${CMAKE_MATCH_1})
     elseif(line MATCHES "\"([^\"]+)\"")
       set(included src/${CMAKE_MATCH_1})

@@ -1,0 +1,30 @@
+# Each test runs on every engine that is built.
+
+if(NOT TARGET weft::mods)
+  return()
+endif()
+weft_find_mod_compiler()
+if(NOT WEFT_MOD_COMPILER OR NOT WEFT_MOD_LINKER)
+  weft_leave_out("the tests of mods" "clang with wasm-ld")
+  return()
+endif()
+
+weft_add_test_program(mods bounds_test.cpp module_test.cpp world_test.cpp)
+set_target_properties(weft_mods_test PROPERTIES UNITY_BUILD ON)
+target_link_libraries(weft_mods_test PRIVATE weft::mods wabt::wabt)
+target_compile_definitions(weft_mods_test PRIVATE WEFT_GUESTS="${CMAKE_CURRENT_BINARY_DIR}")
+if(TARGET weft::mods_v8)
+  target_link_libraries(weft_mods_test PRIVATE weft::mods_v8)
+  target_compile_definitions(weft_mods_test PRIVATE WEFT_TEST_V8)
+endif()
+
+# add_guest(NAME SOURCE [OPTION...])
+function(add_guest name source)
+  weft_add_mod(weft_guest_${name} ${name}.wasm guests/${source} ${weft_mod_warnings} ${ARGN})
+  add_dependencies(weft_mods_test weft_guest_${name})
+endfunction()
+
+add_guest(vandal vandal.c)
+foreach(version 1 2 3)
+  add_guest(rust${version} rust.cpp -DVERSION=${version})
+endforeach()
