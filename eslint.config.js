@@ -1,11 +1,13 @@
 import js from "@eslint/js";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["build", ".deps"] },
+  { ignores: ["build", ".deps", "bindings/js/dist"] },
   js.configs.recommended,
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),
   {
-    files: ["src/**"],
+    files: ["src/**", "bindings/**"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": [

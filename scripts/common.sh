@@ -29,5 +29,5 @@ configure() {
   grep -- '^-- Weft: ' <<<"$log" >&2 || true
 }
 
-# build PRESET TARGET
-build() { cmake --build "$root/build/$1" --parallel "$jobs" --target "$2"; }
+# build PRESET TARGET...
+build() { cmake --build "$root/build/$1" --parallel "$jobs" --target "${@:2}"; }

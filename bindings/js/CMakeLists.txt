@@ -21,9 +21,9 @@ file(CREATE_LINK ${xxhash_folder}/xxhash.h ${borrowed}/xxhash.h SYMBOLIC)
 file(CREATE_LINK ${json_folder}/nlohmann ${borrowed}/nlohmann SYMBOLIC)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${root}/include/weft/weft.h)
-file(STRINGS ${root}/include/weft/weft.h exports REGEX "^WEFT_API ")
-list(FILTER exports INCLUDE REGEX "weft_[a-z_]+\\(")
-list(TRANSFORM exports REPLACE "^[^(]* (weft_[a-z_]+)\\(.*" "_\\1")
+file(READ ${root}/include/weft/weft.h header)
+string(REGEX MATCHALL "\nWEFT_API [^(]*" exports "${header}")
+list(TRANSFORM exports REPLACE ".* " "_")
 list(FILTER exports EXCLUDE REGEX "^_weft_(save|load|detail_.*)$")
 list(JOIN exports "," exports)
 

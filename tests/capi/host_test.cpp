@@ -104,7 +104,7 @@ TEST_F(Host, CReachesNestedFieldsEnumsAndStringsByName) {
 
 TEST_F(Host, AFieldThatDiffersIsNamed) {
   EXPECT_EQ(use("Ship", 4, {{"fuel", WEFT_F32, 0, 0}}), nullptr);
-  EXPECT_STREQ(weft_error_message(), "weft: Ship.fuel is i32, not f32");
+  EXPECT_STREQ(weft_error_message(), "Ship.fuel is i32, not f32");
   EXPECT_EQ(use("Ship", 4, {{"oil", WEFT_F32, 0, 0}}), nullptr);
   EXPECT_NE(std::string(weft_error_message()).find("it has name, fuel"), std::string::npos);
 }

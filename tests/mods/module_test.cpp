@@ -12,8 +12,8 @@ namespace {
 
 std::vector<std::byte> assemble(const std::string& fields) {
   const std::string text = "(module " + fields + ")";
-  const auto lexer = wabt::WastLexer::CreateBufferLexer("test", text.data(), text.size());
   wabt::Errors errors;
+  const auto lexer = wabt::WastLexer::CreateBufferLexer("test", text.data(), text.size(), &errors);
   wabt::WastParseOptions options{wabt::Features()};
   std::unique_ptr<wabt::Module> module;
   wabt::MemoryStream stream;

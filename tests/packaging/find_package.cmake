@@ -23,3 +23,13 @@ if(WITH_INSPECTOR)
   build_project(${consumer} inspector -DCMAKE_PREFIX_PATH=${here}/moved -DUSE_INSPECTOR=ON)
   run(${here}/inspector/consumer)
 endif()
+
+if(WITH_CAPI)
+  build_project(${ROOT}/examples/c c -DCMAKE_PREFIX_PATH=${here}/moved)
+  run(${here}/c/falling)
+endif()
+
+if(WITH_MODS)
+  build_project(${ROOT}/examples/mods mods -DCMAKE_PREFIX_PATH=${here}/moved)
+  run(${here}/mods/host ${here}/mods/drag.wasm)
+endif()

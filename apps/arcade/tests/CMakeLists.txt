@@ -1,11 +1,19 @@
+# add_command_line_test(GAME CHECK)
+function(add_command_line_test game check)
+  add_test(NAME games.${game}.${check} COMMAND ${CMAKE_COMMAND}
+    -DGAME=${game} -DBIN=$<TARGET_FILE_DIR:weft-${game}> -DCHECK=${check} -DENGINE=${fast_engine}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/command_line.cmake)
+  set_tests_properties(games.${game}.${check} PROPERTIES LABELS games TIMEOUT 300)
+endfunction()
+
 foreach(game IN ITEMS invaders tetris)
   foreach(check IN ITEMS threads replay save screenshot mistakes)
-    add_test(NAME games.${game}.${check} COMMAND ${CMAKE_COMMAND}
-      -DGAME=${game} -DBIN=$<TARGET_FILE_DIR:weft-${game}> -DCHECK=${check}
-      -P ${CMAKE_CURRENT_SOURCE_DIR}/command_line.cmake)
-    set_tests_properties(games.${game}.${check} PROPERTIES LABELS games TIMEOUT 300)
+    add_command_line_test(${game} ${check})
   endforeach()
 endforeach()
+if(TARGET weft_mod_diver)
+  add_command_line_test(invaders mod)
+endif()
 
 find_package(GTest CONFIG QUIET)
 if(NOT GTest_FOUND)
@@ -14,7 +22,7 @@ if(NOT GTest_FOUND)
 endif()
 add_executable(weft_games_test rules_test.cpp play_test.cpp)
 target_link_libraries(weft_games_test PRIVATE weft_invaders weft_tetris GTest::gtest_main)
-add_dependencies(weft_games_test weft-invaders weft-tetris)
+add_dependencies(weft_games_test weft-invaders weft-tetris weft_command ${sample_mods})
 add_test(NAME games.rules COMMAND weft_games_test --gtest_filter=-Playing.*)
 add_test(NAME games.window COMMAND weft_games_test --gtest_filter=Playing.*)
 set_tests_properties(games.rules games.window PROPERTIES LABELS games TIMEOUT 300)

@@ -2,7 +2,7 @@
 function(add_command_line_test name check)
   add_test(NAME swarm.${name}
     COMMAND ${CMAKE_COMMAND} -DSWARM=$<TARGET_FILE:weft-swarm> -DCHECK=${check} -DSCENE=${ARGN}
-      -P ${CMAKE_CURRENT_SOURCE_DIR}/command_line.cmake)
+      -DMODS=${PROJECT_BINARY_DIR}/mods -DENGINE=${fast_engine} -P ${CMAKE_CURRENT_SOURCE_DIR}/command_line.cmake)
   set_tests_properties(swarm.${name} PROPERTIES LABELS swarm TIMEOUT 300)
 endfunction()
 
@@ -13,6 +13,9 @@ foreach(scene IN ITEMS flock particles)
   foreach(check IN ITEMS threads window seed screenshot save)
     add_command_line_test(${scene}.${check} ${check} ${scene})
   endforeach()
+  if(TARGET weft_mod_wind)
+    add_command_line_test(${scene}.mod mod ${scene})
+  endif()
 endforeach()
 
 find_package(GTest CONFIG QUIET)
@@ -22,7 +25,7 @@ if(NOT GTest_FOUND)
 endif()
 add_executable(weft_swarm_test scene_test.cpp window_test.cpp)
 target_link_libraries(weft_swarm_test PRIVATE weft_swarm_window GTest::gtest_main)
-add_dependencies(weft_swarm_test weft-swarm)
+add_dependencies(weft_swarm_test weft-swarm ${sample_mods})
 add_test(NAME swarm.scenes COMMAND weft_swarm_test --gtest_filter=-InWindow.*)
 add_test(NAME swarm.window COMMAND weft_swarm_test --gtest_filter=InWindow.*)
 set_tests_properties(swarm.scenes swarm.window PROPERTIES LABELS swarm TIMEOUT 300)

@@ -1,4 +1,4 @@
-// Weft beside bitECS, interleaved in one process. scripts/bench runs it.
+// Weft beside bitECS, interleaved in one process. `scripts/bench --js` runs it.
 import process from "node:process";
 import { addComponent, addEntity, asBuffer, createWorld, query } from "bitecs";
 import { createSnapshotDeserializer, createSnapshotSerializer } from "bitecs/serialization";

@@ -1,0 +1,90 @@
+// A view that outlives its callback must never reach a world or a snapshot.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Schedule, World, commands, component, write } from "weft-ecs";
+
+const Heat = component("Heat", { value: "f32" });
+const Spark = component("Spark", { value: "f32" }, { sparse: true });
+const Huge = component("Huge", { values: ["f64", 8000] });
+
+function filled(count, type = Heat) {
+  const world = new World();
+  for (let i = 0; i < count; ++i) world.spawn(type({ value: i }));
+  return world;
+}
+
+for (const type of [Heat, Spark]) {
+  test(`arrays of ${type.name} that are kept change nothing afterwards`, () => {
+    const world = filled(10_000, type);
+    const kept = [];
+    const keep = ({ column }, { entities }) => void kept.push(column.f32, entities);
+    world.eachPage({ column: write(type) }, keep);
+    world.eachPage({ column: type }, keep);
+    new Schedule().add({ name: "keep", terms: { column: write(type) }, eachPage: keep }).run(world);
+    assert.throws(() =>
+      world.eachPage({ column: write(type) }, (...given) => {
+        keep(...given);
+        throw new Error("early");
+      }),
+    );
+    const shared = world.snapshot();
+    const before = shared.hash();
+    for (const array of kept) for (let i = 0; i < 64; ++i) array[i] = array instanceof Float32Array ? -1 : 9n;
+    assert.deepEqual([world.hash(), shared.hash()], [before, before]);
+    world.validate();
+  });
+}
+
+test("an array that one system keeps is empty in the next, which may share its page", () => {
+  const world = filled(10);
+  let [kept, length] = [];
+  new Schedule()
+    .add({ name: "a", terms: { heat: write(Heat) }, eachPage: ({ heat }) => void (kept = heat.f32) })
+    .add({ name: "b", run: () => void (length = kept.length) })
+    .run(world);
+  assert.equal(length, 0);
+});
+
+test("writing to a column that is only read reaches neither the world nor its snapshot", () => {
+  const world = filled(100);
+  const shared = world.snapshot();
+  const before = shared.hash();
+  for (const reader of [world, shared]) reader.eachPage({ heat: Heat }, ({ heat }) => heat.f32.fill(-1));
+  assert.throws(() => world.each({ heat: Heat }, ({ heat }) => (heat.value = 1)), /take write\(Heat\)/);
+  assert.deepEqual([world.hash(), shared.hash()], [before, before]);
+});
+
+test("a row or commands that are kept throw when they are used", () => {
+  const world = filled(1);
+  let kept;
+  world.each({ heat: write(Heat), later: commands() }, (row) => void (kept = { ...row }));
+  assert.throws(() => kept.heat.value, /used after each returned/);
+  assert.throws(() => (kept.heat.value = 1), /used after each returned/);
+  assert.throws(() => kept.later.spawn(), /used after its callback returned/);
+});
+
+test("nothing in a callback can move pages, and commands that grow memory lose no write", () => {
+  const world = filled(9000);
+  const other = new World();
+  world.eachPage({ heat: write(Heat), later: commands() }, ({ heat, later }) => {
+    for (const change of [() => world.spawn(), () => other.spawn(), () => world.snapshot()]) {
+      assert.throws(change, /not allowed within each or eachPage/);
+    }
+    for (let i = 0; i < 200; ++i) later.spawn(Huge);
+    heat.f32.fill(7);
+  });
+  let sevens = 0;
+  world.each({ heat: Heat }, ({ heat }) => void (sevens += heat.value === 7));
+  assert.deepEqual([sevens, world.size], [9000, 9600]);
+});
+
+test("running out of memory is an error that leaves the world whole", () => {
+  const world = new World();
+  const huge = Huge();
+  assert.throws(() => {
+    for (;;) world.spawn(huge);
+  }, { kind: "memory" });
+  assert.ok(world.size > 10_000);
+  world.dispose();
+  assert.equal(filled(1000).size, 1000);
+});
