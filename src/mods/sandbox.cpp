@@ -54,7 +54,8 @@ std::uint64_t Sandbox::fuel_used() {
 
 void Sandbox::charge(std::uint64_t bytes) {
   charged_ += bytes;
-  if (charged_ <= limits().request_bytes) return;
+  if (!declared_ && charged_ > max_declared_bytes) fault_at_limit("declared too much");
+  if (!declared_ || charged_ <= limits().request_bytes) return;
   fault_at_limit("asked the host for more than ", limits().request_bytes,
                  " bytes in a tick (ModLimits::request_bytes)");
 }

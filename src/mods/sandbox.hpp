@@ -138,6 +138,9 @@ class Sandbox final : Importer {
   Answerer* answerer_ = nullptr;
   std::exception_ptr thrown_;
   std::uint64_t fuel_given_ = 0;
+  static constexpr std::uint64_t max_declared_bytes = std::uint64_t{64} << 20;
+
+  bool declared_ = false;
   std::uint64_t charged_ = 0;
   std::uint32_t lines_ = 0;
 };

@@ -80,6 +80,7 @@ void Sandbox::clear_scratch() {
 }
 
 void Sandbox::finish_declaring(const std::string& name) {
+  declared_ = true;
   prefix_ = joined("mod ", name, ": ");
   clear_scratch();
   const Memory memory = machine_->memory();

@@ -20,6 +20,7 @@ class QueryCache final : public Attachment {
     explicit Match(Pool& pool) : tables(&pool), descent(&pool) {}
 
     std::uint64_t epoch = 0;
+    std::uint64_t serial = 0;
     std::uint32_t scanned = 0;
     Vector<std::uint32_t> tables;
     Descent descent;
@@ -31,6 +32,9 @@ class QueryCache final : public Attachment {
 
   Match& match_for(const WorldCore& world, const Pass& pass) {
     Match& match = matches_.try_emplace(pass.signature, *world.pool).first->second;
+    if (std::exchange(match.serial, pass.signature->serial) != pass.signature->serial) {
+      match.epoch = match.arrangement = 0;
+    }
     if (std::exchange(match.epoch, world.table_epoch) != world.table_epoch) {
       match.scanned = 0;
       match.tables.clear();

@@ -1,12 +1,15 @@
 #include "runtime/terms.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "persist/refuse.hpp"
 #include "weft/query/shape.hpp"
 
 namespace weft::detail::runtime {
 namespace {
+
+std::atomic<std::uint64_t> signatures_made = 0;
 
 Term term_of(const Need& need) noexcept {
   using enum Role;
@@ -64,6 +67,7 @@ Terms::Terms(std::vector<Need> needs, Runs runs) : needs_(std::move(needs)) {
   table.summary.data = terms_.data();
   table.summary.pins = signature_.pins;
   signature_ = table.summary;
+  signature_.serial = ++signatures_made;
 }
 
 void Terms::check(const Need& need, Runs runs, bool per_row) {

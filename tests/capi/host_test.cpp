@@ -125,6 +125,23 @@ TEST_F(Host, ColumnsInLanesAreArraysOfStructs) {
   EXPECT_EQ(next, 5000);
 }
 
+TEST_F(Host, AQueryIsNotTakenForTheOneBeforeIt) {
+  world.spawn(Ship{}, Wheel{});
+  world.spawn(Ship{}, Wheel{});
+  const weft_type* ships = use("Ship", 4, {{"fuel", WEFT_I32, 0, 0}});
+  const weft_type* wheels = use("Wheel", 4, {{"radius", WEFT_F32, 0, 0}});
+  const weft_callback count = [](const weft_page* page, void* rows) {
+    *static_cast<std::size_t*>(rows) += page->rows;
+    return WEFT_OK;
+  };
+  for (const weft_access filter : {WEFT_WITH, WEFT_WITHOUT, WEFT_WITH}) {
+    const weft_term terms[] = {{WEFT_WRITE, ships}, {filter, wheels}};
+    std::size_t rows = 0;
+    ASSERT_EQ(weft_each(c_world.get(), terms, 2, count, &rows), WEFT_OK);
+    EXPECT_EQ(rows, filter == WEFT_WITH ? 2U : 1U);
+  }
+}
+
 TEST_F(Host, NoExceptionCrossesIntoC) {
   schedule.add<weft::Fn<[](const Ship&) { throw std::logic_error("aground"); }>>();
   EXPECT_EQ(weft_schedule_run(c_schedule.get(), c_world.get()), WEFT_FAILED);

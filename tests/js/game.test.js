@@ -45,6 +45,6 @@ test("the game of bricks is played, paused and rewound", async (context) => {
   await page.keyboard.down("r");
   await sees("tick 0, paused");
   await sees("Score 0, balls 3");
-  assert.equal(await litPixels(), 0);
+  assert.equal(await litPixels(), 2 * 100 * 10, "two of the paddle's channels");
   assert.deepEqual(faults, []);
 });

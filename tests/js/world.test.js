@@ -31,7 +31,7 @@ test("every kind of field keeps its extremes, through both kinds of save", () =>
     i64: -(2n ** 63n), u64: 2n ** 64n - 1n, f32: -Infinity, f64: 5e-324,
   };
   const schema = Object.fromEntries(Object.keys(fields).map((kind) => [kind, kind]));
-  const All = component("All é", { ...schema, who: "entity", list: ["i16", 3] });
+  const All = component("all.Kinds", { ...schema, who: "entity", list: ["i16", 3] });
   const world = new World();
   const value = { ...fields, who: world.spawn(), list: [1, -2, 3] };
   const entity = world.spawn(All(value));

@@ -96,6 +96,8 @@ struct Signature {
   bool pins = false;        ///< It writes a component that it also reads from other entities.
   bool lanes = false;       ///< Some column is in lanes.
   std::uint8_t duties = 0;  ///< Of the components that it names.
+  /// Tells apart those that are made at run time, which may follow each other at one address.
+  std::uint64_t serial = 0;
 
   [[nodiscard]] constexpr std::span<const Term> terms() const noexcept { return {data, size}; }
   [[nodiscard]] constexpr bool has(Role role) const noexcept {

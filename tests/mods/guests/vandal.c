@@ -56,7 +56,7 @@ static void act(const weft_page* page) {
   const Order given = order();
   const uint32_t amount = given.amount;
   const weft_value at_nan = {position, &(Position){__builtin_inff(), 0}};
-  for (uint32_t i = 0; i < amount; ++i) {
+  for (uint32_t i = 0; given.deed != deed_fill && i < amount; ++i) {
     if (given.deed == deed_spin) turns = turns + 1;
     if (given.deed == deed_spawn) weft_spawn(&(weft_value){position, NULL}, 1);
     if (given.deed == deed_request) weft_get_resource(score, &number);
