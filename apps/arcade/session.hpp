@@ -62,7 +62,7 @@ class Session {
   weft::World world_;
   weft::ThreadPool pool_;
   apps::Mods mods_;
-  weft::DynamicSchedule modded_;  ///< Empty with no mods.
+  weft::DynamicSchedule modded_;                 ///< Empty with no mods.
   weft::History history_{std::size_t{60} * 60};  ///< A minute.
   std::optional<weft::ReplayRecorder> recorder_;
   std::optional<weft::Replay> replay_;

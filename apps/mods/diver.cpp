@@ -57,7 +57,8 @@ void launch(guest::Random random) {
   if (!is_playing() || --ticks_to_launch != 0) return;
   ticks_to_launch = 300 + random.below(300);
   guest::spawn(Position{static_cast<float>(20 + random.below(270)), 16}, Velocity{0, 0.45F},
-               Body{13, 7, Side::enemy}, diver_look, Health{2}, Bounty{150}, Lifetime{600}, Diver{});
+               Body{13, 7, Side::enemy}, diver_look, Health{2}, Bounty{150}, Lifetime{600},
+               Diver{});
 }
 
 void swoop(const Position& p, Velocity& v, Diver& diver) {
@@ -75,11 +76,14 @@ void swoop(const Position& p, Velocity& v, Diver& diver) {
 
 WEFT_MOD(diver) {
   weft_ask(WEFT_MAY_SPAWN);
-  guest::use<Position>("Position", WEFT_MAY_WRITE, field("x", &Position::x), field("y", &Position::y));
-  guest::use<Velocity>("Velocity", WEFT_MAY_WRITE, field("x", &Velocity::x), field("y", &Velocity::y));
+  guest::use<Position>("Position", WEFT_MAY_WRITE, field("x", &Position::x),
+                       field("y", &Position::y));
+  guest::use<Velocity>("Velocity", WEFT_MAY_WRITE, field("x", &Velocity::x),
+                       field("y", &Velocity::y));
   guest::use<Body>("Body", WEFT_MAY_WRITE, field("width", &Body::width),
                    field("height", &Body::height), field("side", &Body::side));
-  guest::use<Look>("Look", WEFT_MAY_WRITE, field("colour", &Look::colour), field("picture", &Look::picture));
+  guest::use<Look>("Look", WEFT_MAY_WRITE, field("colour", &Look::colour),
+                   field("picture", &Look::picture));
   guest::use<Health>("Health", WEFT_MAY_WRITE, field("hp", &Health::hp));
   guest::use<Bounty>("Bounty", WEFT_MAY_WRITE, field("points", &Bounty::points));
   guest::use<Lifetime>("Lifetime", WEFT_MAY_WRITE, field("ticks", &Lifetime::ticks));

@@ -44,7 +44,8 @@ WEFT_MOD(wind) {
                                            WEFT_MEMBER(Wind, ticks_left, WEFT_U32)};
   const weft_type velocity =
       weft_use(&(weft_layout)WEFT_LAYOUT(Velocity, velocity_fields), WEFT_MAY_WRITE);
-  const bool has_birds = weft_use(&(weft_layout)WEFT_TAG_LAYOUT(Bird), WEFT_MAY_READ | WEFT_IF_GRANTED);
+  const bool has_birds =
+      weft_use(&(weft_layout)WEFT_TAG_LAYOUT(Bird), WEFT_MAY_READ | WEFT_IF_GRANTED);
   push_for_a_unit = has_birds ? 0.004F : 0.06F;
   wind_type = weft_define(&(weft_layout)WEFT_LAYOUT(Wind, wind_fields));
 

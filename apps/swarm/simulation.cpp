@@ -12,7 +12,10 @@ Simulation::Simulation(const Options& options, std::unique_ptr<Scene> scene)
     : Simulation(options, populate(std::move(scene), options)) {}
 
 Simulation::Simulation(const Options& options, Start start)
-    : scene_(std::move(start.scene)), mods_(std::move(start.mods)), world_(std::move(start.world)), pool_(options.threads) {}
+    : scene_(std::move(start.scene)),
+      mods_(std::move(start.mods)),
+      world_(std::move(start.world)),
+      pool_(options.threads) {}
 
 void Simulation::keep_history(std::size_t max_bytes) {
   constexpr std::size_t most_frames = 240;

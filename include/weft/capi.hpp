@@ -2,4 +2,4 @@
 #pragma once
 
 #include "weft/capi/handles.hpp"
-#include "weft/weft.hpp"        
+#include "weft/weft.hpp"

@@ -92,7 +92,9 @@ static inline void weft_system(const char* name, weft_callback callback, const w
   weft_request(5, 0, (uintptr_t)name, (uintptr_t)callback, (uintptr_t)terms, count);
 }
 /* Place the mod's systems by one of the host's, or by "mod.NAME". An absent one is ignored. */
-static inline void weft_after(const char* system) { weft_request(6, 0, (uintptr_t)system, 0, 0, 0); }
+static inline void weft_after(const char* system) {
+  weft_request(6, 0, (uintptr_t)system, 0, 0, 0);
+}
 static inline void weft_before(const char* system) {
   weft_request(7, 0, (uintptr_t)system, 0, 0, 0);
 }
@@ -156,19 +158,19 @@ WEFT_GUEST_C __attribute__((weak)) char __stack_low;
 WEFT_GUEST_C __attribute__((weak)) char __stack_high;
 
 /* Once in a mod, before a function body that declares all its types and systems. */
-#define WEFT_MOD(name)                                                                            \
-  static void weft_declare_mod(void);                                                             \
-  WEFT_GUEST_C __attribute__((export_name("weft_1_run"))) void weft_1_run(weft_callback callback, \
+#define WEFT_MOD(name)                                                                             \
+  static void weft_declare_mod(void);                                                              \
+  WEFT_GUEST_C __attribute__((export_name("weft_1_run"))) void weft_1_run(weft_callback callback,  \
                                                                           const weft_page* page) { \
-    callback(page);                                                                               \
-  }                                                                                               \
-  WEFT_GUEST_C __attribute__((export_name("weft_1_declare"))) void weft_1_declare(void) {         \
-    static __attribute__((aligned(64))) char page[WEFT_PAGE_BYTES];                               \
-    __wasm_call_ctors();                                                                          \
-    weft_request(0, 0, (uintptr_t)#name, (uintptr_t)page, sizeof(page), 0);                       \
-    weft_request(1, 0, (uintptr_t)&__stack_low, (uintptr_t)&__stack_high, 0, 0);                  \
-    weft_declare_mod();                                                                           \
-  }                                                                                               \
+    callback(page);                                                                                \
+  }                                                                                                \
+  WEFT_GUEST_C __attribute__((export_name("weft_1_declare"))) void weft_1_declare(void) {          \
+    static __attribute__((aligned(64))) char page[WEFT_PAGE_BYTES];                                \
+    __wasm_call_ctors();                                                                           \
+    weft_request(0, 0, (uintptr_t)#name, (uintptr_t)page, sizeof(page), 0);                        \
+    weft_request(1, 0, (uintptr_t)&__stack_low, (uintptr_t)&__stack_high, 0, 0);                   \
+    weft_declare_mod();                                                                            \
+  }                                                                                                \
   static void weft_declare_mod(void)
 /* NOLINTEND(modernize-*) */
 

@@ -46,8 +46,9 @@ constexpr weft_kind kind_of() {
   } else if constexpr (__is_same(T, bool) || __is_floating_point(T)) {
     return __is_same(T, bool) ? WEFT_BOOL : sizeof(T) == 4 ? WEFT_F32 : WEFT_F64;
   } else {
-    static_assert(__is_integral(T), "weft: a field must be a number, bool, enum or Entity, or an "
-                                    "array of them");
+    static_assert(__is_integral(T),
+                  "weft: a field must be a number, bool, enum or Entity, or an "
+                  "array of them");
     return static_cast<weft_kind>(WEFT_I8 + 2 * __builtin_ctz(sizeof(T)) + (T(0) < T(-1) ? 1 : 0));
   }
 }

@@ -14,7 +14,8 @@ using runtime::Column;
 using runtime::Need;
 using runtime::Use;
 
-static_assert(static_cast<int>(Use::read) == WEFT_READ && static_cast<int>(Use::world) == WEFT_WORLD);
+static_assert(static_cast<int>(Use::read) == WEFT_READ &&
+              static_cast<int>(Use::world) == WEFT_WORLD);
 static_assert(static_cast<int>(runtime::Scalar::text) == WEFT_TEXT);
 
 struct OpenPage : weft_page {
@@ -141,8 +142,8 @@ weft_status weft_snapshot_each(const weft_snapshot* snapshot, const weft_term* t
                                weft_callback callback, void* user) {
   if (snapshot == nullptr) return attempt([&] { snapshot_of(snapshot); });
   const weft_snapshot kept = *snapshot;  // The callback may free it.
-  return query({&weft::detail::state_of(kept.snapshot), nullptr, Source::Mode::shared}, terms, count,
-               callback, user);
+  return query({&weft::detail::state_of(kept.snapshot), nullptr, Source::Mode::shared}, terms,
+               count, callback, user);
 }
 
 weft_status weft_count(const weft_world* world, const weft_term* terms, size_t count,
@@ -166,9 +167,9 @@ weft_status weft_page_lookup(const weft_page* page, weft_entity entity, const we
     const weft::detail::Scope& scope = open_page(page).page.scope;
     const weft::detail::runtime::View& view = view_of(type);
     const auto* store = scope.stores[find_need(open_page(page), Use::lookup, &view, "WEFT_LOOKUP")];
-    const std::byte* stored =
-        store == nullptr ? nullptr
-                         : stored_at_start(*scope.source.state, *store, weft::Entity::from_bits(entity));
+    const std::byte* stored = store == nullptr ? nullptr
+                                               : stored_at_start(*scope.source.state, *store,
+                                                                 weft::Entity::from_bits(entity));
     given(found, "the place for the answer") = stored != nullptr;
     if (stored != nullptr) copy_out(view, Column::one(stored, view.type().in_lanes()), data);
   });

@@ -69,7 +69,8 @@ weft_status weft_snapshot_get(const weft_snapshot* snapshot, weft_entity entity,
 }
 
 weft_status weft_hash(const weft_snapshot* snapshot, uint64_t* hash) {
-  return attempt([&] { given(hash, "the place for the hash") = weft::hash(snapshot_of(snapshot)); });
+  return attempt(
+      [&] { given(hash, "the place for the hash") = weft::hash(snapshot_of(snapshot)); });
 }
 
 weft_status weft_save(const weft_snapshot* snapshot, const char* path) {

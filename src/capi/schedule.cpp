@@ -61,7 +61,8 @@ weft_status weft_schedule_new(size_t threads, weft_schedule** schedule) {
   return attempt([&] {
     weft_schedule*& result = given(schedule, "the place for the schedule");
     if (threads > max_threads) {
-      weft::detail::refuse(weft::ErrorKind::limit, "a schedule has at most ", max_threads, " threads");
+      weft::detail::refuse(weft::ErrorKind::limit, "a schedule has at most ", max_threads,
+                           " threads");
     }
     auto made = std::make_unique<weft_schedule>();
     made->schedule = &made->owned;

@@ -66,7 +66,8 @@ bool call_back(weft_callback callback, const weft_page& page, void* user, std::s
 }
 
 void require_no_system(std::string_view call) {
-  if (in_system) refuse(ErrorKind::misuse, call, " is not allowed in a system; call it between ticks");
+  if (in_system)
+    refuse(ErrorKind::misuse, call, " is not allowed in a system; call it between ticks");
 }
 
 weft_bytes copy_bytes(const void* data, std::size_t size) {

@@ -16,8 +16,8 @@ Schema schema_from(const weft_layout* described) {
   Schema schema{std::string(given_text(layout.name, "the layout's name")), layout.size};
   for (const weft_field& field : given(layout.fields, layout.field_count, "the layout's fields")) {
     const std::string_view name = given_text(field.name, "a field's name");
-    schema.fields.push_back(
-        {std::string(name), runtime::to_scalar(number_in(field.kind), name), field.offset, field.count});
+    schema.fields.push_back({std::string(name), runtime::to_scalar(number_in(field.kind), name),
+                             field.offset, field.count});
     if (schema.fields.size() > runtime::max_fields) break;
   }
   runtime::check_layout(schema);
@@ -69,8 +69,7 @@ const weft_type* handle_for(const weft_world& world, runtime::ViewPointer view) 
                            fields.size(),
                            schema.defaults.empty() ? nullptr : schema.defaults.data(),
                            view->type().storage == Storage::sparse};
-  return &world.handles->types.emplace_back(
-      weft_type{std::move(view), std::move(fields), layout});
+  return &world.handles->types.emplace_back(weft_type{std::move(view), std::move(fields), layout});
 }
 
 }  // namespace

@@ -106,12 +106,15 @@ weft_status weft_spawn(weft_world* world, const weft_value* values, size_t count
 }
 
 weft_status weft_destroy(weft_world* world, weft_entity entity) {
-  return attempt([&] { require_alive(world_of(world).destroy(Entity::from_bits(entity)), entity); });
+  return attempt(
+      [&] { require_alive(world_of(world).destroy(Entity::from_bits(entity)), entity); });
 }
 
-weft_status weft_add(weft_world* world, weft_entity entity, const weft_value* values, size_t count) {
+weft_status weft_add(weft_world* world, weft_entity entity, const weft_value* values,
+                     size_t count) {
   return attempt([&] {
-    require_alive(add(world_of(world), Entity::from_bits(entity), values_of(values, count)), entity);
+    require_alive(add(world_of(world), Entity::from_bits(entity), values_of(values, count)),
+                  entity);
   });
 }
 
@@ -186,7 +189,8 @@ weft_status weft_last_events(const weft_world* world, const weft_type* type, voi
   return attempt([&] {
     size_t& result = given(count, "the place for the count");
     const weft::detail::Store* store = find_store(state_in(world), view_of(type).type());
-    runtime::Column column = store == nullptr ? runtime::Column{} : runtime::events_of(store->last_events);
+    runtime::Column column =
+        store == nullptr ? runtime::Column{} : runtime::events_of(store->last_events);
     const size_t all = std::exchange(column.count, std::min(column.count, capacity));
     copy_out(view_of(type), column, events);
     result = all;

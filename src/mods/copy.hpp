@@ -12,8 +12,8 @@
 
 namespace weft::detail::mods {
 
-/// Copies a column that is not in the cache. `aside`, unless null, gets a copy too: it is aligned to
-/// 64 and hardly ever read, so that goes past the cache, while the loads are waiting.
+/// Copies a column that is not in the cache. `aside`, unless null, gets a copy too: it is aligned
+/// to 64 and hardly ever read, so that goes past the cache, while the loads are waiting.
 inline void copy_column(std::byte* to, std::byte* aside, const std::byte* from,
                         std::size_t bytes) noexcept {
   std::size_t done = 0;
@@ -21,7 +21,8 @@ inline void copy_column(std::byte* to, std::byte* aside, const std::byte* from,
   constexpr std::size_t line = 64;
   constexpr std::size_t ahead = 4096;
   for (; bytes >= ahead && bytes - done >= line; done += line) {
-    WEFT_PREFETCH_STREAM(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(from) + done + ahead));
+    WEFT_PREFETCH_STREAM(
+        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(from) + done + ahead));
     for (std::size_t at = done; at < done + line; at += sizeof(__m128i)) {
       const __m128i part = _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at));
       _mm_storeu_si128(reinterpret_cast<__m128i*>(to + at), part);

@@ -51,7 +51,8 @@ class Declarations final : public Answerer {
   }
 
   std::uint32_t answer(Request request, const Arguments& given) override {
-    if (manifest_.name.empty() != (request == Request::name)) fault("does not name itself once, first");
+    if (manifest_.name.empty() != (request == Request::name))
+      fault("does not name itself once, first");
     switch (request) {
       case Request::name:
         return set_name(given);
@@ -106,7 +107,8 @@ class Declarations final : public Answerer {
       schema.fields.push_back({std::move(name), scalar, field.offset, field.count});
     }
     runtime::check_layout(schema);
-    const std::span defaults = sandbox_.bytes_at(layout.defaults, layout.defaults == 0 ? 0 : layout.size);
+    const std::span defaults =
+        sandbox_.bytes_at(layout.defaults, layout.defaults == 0 ? 0 : layout.size);
     schema.defaults.assign(defaults.begin(), defaults.end());
     schema.sparse = layout.sparse != 0;
     return schema;
@@ -144,7 +146,8 @@ class Declarations final : public Answerer {
     if (permissions == 0 || permissions > (may_read | may_write | may_receive | may_emit)) {
       fault("asks for ", schema.name, " with no permission that a type can have");
     }
-    if (!schema.defaults.empty()) fault("gives defaults for ", schema.name, ", which is the host's");
+    if (!schema.defaults.empty())
+      fault("gives defaults for ", schema.name, ", which is the host's");
     const TypeInfo* type = nullptr;
     std::uint32_t granted = 0;
     for (const Permit::Granted& grant : permit_.types) {
@@ -162,8 +165,10 @@ class Declarations final : public Answerer {
 
   std::uint32_t ask(std::uint32_t wanted) {
     const std::uint32_t permissions = wanted & ~if_granted;
-    if ((permissions & ~(may_spawn | may_destroy)) != 0) fault("asks to use a type without naming it");
-    if ((permissions & ~permit_.permissions) != 0) return note_refusal(wanted, permit_.permissions, "");
+    if ((permissions & ~(may_spawn | may_destroy)) != 0)
+      fault("asks to use a type without naming it");
+    if ((permissions & ~permit_.permissions) != 0)
+      return note_refusal(wanted, permit_.permissions, "");
     manifest_.permissions |= permissions;
     return 1;
   }
@@ -186,8 +191,10 @@ class Declarations final : public Answerer {
         continue;
       }
       runtime::Need need{static_cast<Use>(term.access)};
-      need.view = manifest_.type(term.type, need.writes() ? may_write : may_read,
-                                 joined("has a term in ", system.name, " for")).view;
+      need.view = manifest_
+                      .type(term.type, need.writes() ? may_write : may_read,
+                            joined("has a term in ", system.name, " for"))
+                      .view;
       needs.push_back(std::move(need));
       system.ids.push_back(term.type);
     }

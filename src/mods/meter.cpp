@@ -12,8 +12,8 @@
 
 #include "mods/assembler.hpp"
 #include "mods/engine.hpp"
-#include "mods/printable.hpp"
 #include "mods/screen.hpp"
+#include "persist/printable.hpp"
 #include "persist/refuse.hpp"
 
 namespace weft::detail::mods {
@@ -176,11 +176,12 @@ class Meter {
   void move_globals(Assembler& code, const std::vector<Index>& globals, bool storing) const {
     const auto move = [&](Index global, wabt::Address offset) {
       const wabt::Type type = module_.globals[global]->type;
-      const auto [load, store] = type == i32               ? std::pair(Opcode::I32Load, Opcode::I32Store)
-                                 : type == i64             ? std::pair(Opcode::I64Load, Opcode::I64Store)
-                                 : type == wabt::Type::F32 ? std::pair(Opcode::F32Load, Opcode::F32Store)
-                                 : type == wabt::Type::F64 ? std::pair(Opcode::F64Load, Opcode::F64Store)
-                                                           : std::pair(Opcode::V128Load, Opcode::V128Store);
+      const auto [load, store] =
+          type == i32               ? std::pair(Opcode::I32Load, Opcode::I32Store)
+          : type == i64             ? std::pair(Opcode::I64Load, Opcode::I64Store)
+          : type == wabt::Type::F32 ? std::pair(Opcode::F32Load, Opcode::F32Store)
+          : type == wabt::Type::F64 ? std::pair(Opcode::F64Load, Opcode::F64Store)
+                                    : std::pair(Opcode::V128Load, Opcode::V128Store);
       constexpr wabt::Address alignment = 1;
       code.number(i32, 0);
       if (storing) code.get(global).put<wabt::StoreExpr>(store, variable(0), alignment, offset);
@@ -189,7 +190,8 @@ class Meter {
     move(fuel_, offsetof(Gauges, fuel));
     move(depth_, offsetof(Gauges, depth));
     move(could_not_grow_, offsetof(Gauges, could_not_grow));
-    for (std::size_t i = 0; i < globals.size(); ++i) move(globals[i], sizeof(Gauges) + i * global_bytes);
+    for (std::size_t i = 0; i < globals.size(); ++i)
+      move(globals[i], sizeof(Gauges) + i * global_bytes);
   }
 
   void export_entries(Index declare, Index run, const std::vector<Index>& globals) {
@@ -238,7 +240,8 @@ MeteredModule meter(std::span<const std::byte> module, const ModLimits& limits) 
   wabt::Errors errors;
   if (Failed(ReadBinaryIr("mod", module.data(), module.size(), {}, &errors, &parsed)) ||
       Failed(ValidateModule(&parsed, &errors, {}))) {
-    refuse(ErrorKind::corrupt, "it is not valid: ", errors.empty() ? "" : printable(errors[0].message));
+    refuse(ErrorKind::corrupt,
+           "it is not valid: ", errors.empty() ? "" : printable(errors[0].message));
   }
   check_import(parsed);
   if (parsed.memories.size() != 1 || parsed.memories[0]->page_limits.initial == 0) {

@@ -14,13 +14,15 @@ namespace {
 
 /// `source` is for the error.
 template <class Read>
-std::shared_ptr<ModSystem> load_mod(const std::string& source, const Permit& permit, const Read& read) {
+std::shared_ptr<ModSystem> load_mod(const std::string& source, const Permit& permit,
+                                    const Read& read) {
   try {
     auto sandbox = std::make_unique<Sandbox>(read(), permit.options);
     Manifest manifest = read_manifest(*sandbox, permit);
     return runtime::make_counted<ModSystem>(std::move(sandbox), std::move(manifest));
   } catch (const Error& error) {
-    raise(error.kind(), joined("cannot load the mod", source.empty() ? "" : " ", source, ": ") + error.what());
+    raise(error.kind(),
+          joined("cannot load the mod", source.empty() ? "" : " ", source, ": ") + error.what());
   }
 }
 
@@ -58,7 +60,8 @@ LoadReport declare_mod(World& world, const ModSystem& system) {
     const TypeInfo* old = find_known(head.state, type.view->name());
     if (old != nullptr && same_type(*old->name, *fresh.name)) continue;
     if (old != nullptr && old->keeper == nullptr) {
-      refuse(ErrorKind::misuse, "the host has a type named ", type.view->name(), ", as the mod has");
+      refuse(ErrorKind::misuse, "the host has a type named ", type.view->name(),
+             ", as the mod has");
     }
     successions.push_back({old, &fresh});
     converts = converts || (old != nullptr && holds_any(head.state, *old));
@@ -69,10 +72,12 @@ LoadReport declare_mod(World& world, const ModSystem& system) {
       if (each.old != nullptr) set_superseded(head, *each.old, forward);
     }
   };
-  const std::vector<std::byte> saved = converts ? to_bytes(world.snapshot()) : std::vector<std::byte>();
+  const std::vector<std::byte> saved =
+      converts ? to_bytes(world.snapshot()) : std::vector<std::byte>();
   try {
     take_names(true);
-    return converts ? load_bytes(world, saved, {.max_bytes = ~std::uint64_t{0} >> 8}) : LoadReport();
+    return converts ? load_bytes(world, saved, {.max_bytes = ~std::uint64_t{0} >> 8})
+                    : LoadReport();
   } catch (...) {
     take_names(false);
     throw;
@@ -90,7 +95,8 @@ void note_outdated(ModSystem& fresh, const ModSystem& old) {
     const auto replaces = [&](const Manifest::KnownType& type) {
       return type.view->name() == view->name() && !is_alike(type.view);
     };
-    if (std::ranges::any_of(fresh.manifest().types, replaces) && std::ranges::none_of(fresh.outdated, is_alike)) {
+    if (std::ranges::any_of(fresh.manifest().types, replaces) &&
+        std::ranges::none_of(fresh.outdated, is_alike)) {
       fresh.outdated.push_back(view);
     }
   }
@@ -112,7 +118,8 @@ LoadReport succeed(std::shared_ptr<ModSystem>& current, std::shared_ptr<ModSyste
     return report;
   } catch (const Error& error) {
     schedule = before;
-    raise(error.kind(), joined("cannot reload the mod ", current->manifest().name, ": ") + error.what());
+    raise(error.kind(),
+          joined("cannot reload the mod ", current->manifest().name, ": ") + error.what());
   } catch (...) {
     schedule = before;
     throw;
@@ -125,7 +132,11 @@ LoadReport succeed(std::shared_ptr<ModSystem>& current, std::shared_ptr<ModSyste
 namespace mods = detail::mods;
 
 Mod::Mod(const ModGrants& grants, const ModOptions& options) {
-  mods::Permit permit{{}, (grants.spawn_ ? mods::may_spawn : 0U) | (grants.destroy_ ? mods::may_destroy : 0U), grants.rules_, options};
+  mods::Permit permit{
+      {},
+      (grants.spawn_ ? mods::may_spawn : 0U) | (grants.destroy_ ? mods::may_destroy : 0U),
+      grants.rules_,
+      options};
   for (const ModGrants::Grant& grant : grants.types_) {
     const std::uint32_t writing = grant.write ? mods::may_write | mods::may_emit : 0U;
     permit.types.push_back({grant.type, mods::may_read | mods::may_receive | writing});

@@ -23,7 +23,9 @@ std::vector<runtime::Need> needs_of(const Manifest& manifest) {
 bool holds_any(const State& state, const TypeInfo& type) noexcept {
   const Store* store = find_store(state, type);
   if (store == nullptr) return false;
-  const auto has_it = [&](const Table& table) { return std::ranges::count(types_in(table), store->type) != 0; };
+  const auto has_it = [&](const Table& table) {
+    return std::ranges::count(types_in(table), store->type) != 0;
+  };
   return store->count != 0 || store->resource.page != nullptr ||
          std::ranges::any_of(std::span(state.tables.as<const Table>(), state.tables.size), has_it);
 }

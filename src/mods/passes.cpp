@@ -17,7 +17,8 @@ Passes::Passes(Sandbox& sandbox, const Manifest& manifest, Answerer& answerer, U
 void Passes::run(const Manifest::System& system) {
   system_ = &system;
   if (system.terms) {
-    run_query({&world_.state, &world_, Source::Mode::exclusive}, *system.terms, system.most_rows, *this);
+    run_query({&world_.state, &world_, Source::Mode::exclusive}, *system.terms, system.most_rows,
+              *this);
   } else {
     PageHead head{};
     call(head);

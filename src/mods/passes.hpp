@@ -12,7 +12,8 @@ namespace weft::detail::mods {
 /// copied back.
 class Passes final : runtime::PageTaker {
  public:
-  Passes(Sandbox& sandbox, const Manifest& manifest, Answerer& answerer, UndoLog& log, World& world);
+  Passes(Sandbox& sandbox, const Manifest& manifest, Answerer& answerer, UndoLog& log,
+         World& world);
 
   void run(const Manifest::System& system);
 
@@ -20,7 +21,8 @@ class Passes final : runtime::PageTaker {
   bool take(const runtime::Page& page) override;
   void call(PageHead& head);
   /// Gives the undo log's copy, or null if the mod only reads it.
-  const std::byte* copy_in(const runtime::Need& need, const runtime::Column& column, std::byte* outer);
+  const std::byte* copy_in(const runtime::Need& need, const runtime::Column& column,
+                           std::byte* outer);
   void write_back(const Manifest::KnownType& type, const runtime::Column& column,
                   std::uint32_t address, const std::byte* before);
 

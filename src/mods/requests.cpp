@@ -66,7 +66,9 @@ void Requests::require_permission(std::uint32_t permission, std::string_view dee
 
 std::size_t Requests::find_need(runtime::Use use, const View& view) const noexcept {
   const auto needs = turn_.terms.needs();
-  const auto is_it = [&](const runtime::Need& need) { return need.use == use && need.view.get() == &view; };
+  const auto is_it = [&](const runtime::Need& need) {
+    return need.use == use && need.view.get() == &view;
+  };
   return static_cast<std::size_t>(std::ranges::find_if(needs, is_it) - needs.begin());
 }
 
@@ -122,14 +124,16 @@ void Requests::emit(const Arguments& given) {
   const Manifest::KnownType& type = manifest_.type(given.a, may_emit, "emitted");
   const View& view = *type.view;
   const std::byte* value = take_value(type, given.b);
-  emitted_.push_back({find_need(runtime::Use::emit, view), value == nullptr ? none : event_bytes_.size()});
+  emitted_.push_back(
+      {find_need(runtime::Use::emit, view), value == nullptr ? none : event_bytes_.size()});
   if (value != nullptr) event_bytes_.insert(event_bytes_.end(), value, value + view.size());
 }
 
 // It counts a value that replaces another too, which errs on the safe side.
 void Requests::count_instance(const View& view) {
   const TypeInfo& type = view.type();
-  if (type.key.index == Index::unique) fault("gave an entity a ", view.name(), ", which must be unique");
+  if (type.key.index == Index::unique)
+    fault("gave an entity a ", view.name(), ", which must be unique");
   if (type.capacity == no_capacity) return;
   const Store* store = find_store(state(), type);
   if ((store == nullptr ? 0 : store->count) + ++instances_[&view] <= type.capacity) return;
@@ -147,7 +151,8 @@ void Requests::insert(ChangeList::Kind kind, const Arguments& given) {
       fault_at_limit("spawned more entities than the world can have");
     }
   }
-  if (given.b > max_values) fault_at_limit("gave an entity more than ", max_values, " components at once");
+  if (given.b > max_values)
+    fault_at_limit("gave an entity more than ", max_values, " components at once");
   runtime::Given components[max_values];
   for (std::uint64_t i = 0; i < given.b; ++i) {
     const auto value = sandbox_.read<GuestValue>(given.a + i * sizeof(GuestValue));
@@ -178,7 +183,8 @@ void Requests::commit() {
     runtime::set_resource(world_, {&view, value.empty() ? tag_bytes : value.data()});
   }
   for (const Emitted& event : emitted_) {
-    emit_to_tape(turn_, event.need, event.offset == none ? nullptr : event_bytes_.data() + event.offset);
+    emit_to_tape(turn_, event.need,
+                 event.offset == none ? nullptr : event_bytes_.data() + event.offset);
   }
   changes_.apply(world_);
 }

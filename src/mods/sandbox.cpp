@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "mods/printable.hpp"
+#include "persist/printable.hpp"
 
 namespace weft::detail::mods {
 namespace {
@@ -69,13 +69,15 @@ std::span<std::byte> Sandbox::bytes_at(std::uint64_t address, std::uint64_t size
 }
 
 std::string_view Sandbox::text_at(std::uint32_t address) const {
-  const std::size_t rest = machine_->memory().size - std::min<std::size_t>(machine_->memory().size, address);
+  const std::size_t rest =
+      machine_->memory().size - std::min<std::size_t>(machine_->memory().size, address);
   const std::span bytes = bytes_at(address, std::clamp<std::size_t>(rest, 1, longest_text));
   const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   return text.substr(0, text.find('\0'));
 }
 
-bool Sandbox::request(std::uint32_t number, std::uint32_t arguments, std::uint32_t& answer) noexcept {
+bool Sandbox::request(std::uint32_t number, std::uint32_t arguments,
+                      std::uint32_t& answer) noexcept {
   try {
     charge(request_cost);
     const auto request = static_cast<Request>(number);

@@ -12,7 +12,8 @@ constexpr std::byte zeros[run_bytes] = {};
 
 /// It tells versions apart, and guards nothing. Saves hold it, so it must not change.
 std::uint64_t digest_of(std::span<const std::byte> bytes, std::uint64_t digest) noexcept {
-  for (const std::byte byte : bytes) digest = (digest ^ static_cast<std::uint64_t>(byte)) * 0x100000001b3U;
+  for (const std::byte byte : bytes)
+    digest = (digest ^ static_cast<std::uint64_t>(byte)) * 0x100000001b3U;
   return mix(digest);
 }
 

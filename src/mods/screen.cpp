@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "mods/printable.hpp"
+#include "persist/printable.hpp"
 #include "persist/refuse.hpp"
 
 namespace weft::detail::mods {

@@ -60,7 +60,8 @@ inline ModState& own_state(World& world, const std::string& name, std::uint64_t 
   std::vector<ModState>& mods = (all != nullptr ? *all : world.set_resource(ModStates{})).mods;
   auto found = std::ranges::find(mods, name, &ModState::name);
   if (found == mods.end()) {
-    found = mods.insert(std::ranges::find_if(mods, [&](auto& mod) { return mod.name > name; }), {name});
+    found =
+        mods.insert(std::ranges::find_if(mods, [&](auto& mod) { return mod.name > name; }), {name});
   }
   if (found->code != code) *found = {name, code};
   return *found;

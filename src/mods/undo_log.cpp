@@ -16,7 +16,8 @@ std::byte* UndoLog::take(std::size_t lines) {
 
 std::byte* UndoLog::note(const runtime::View& view, const runtime::Column& column) {
   const std::size_t first_pick = picks_.size();
-  if (column.picked != nullptr) picks_.insert(picks_.end(), column.picked, column.picked + column.count);
+  if (column.picked != nullptr)
+    picks_.insert(picks_.end(), column.picked, column.picked + column.count);
   std::byte* room = take((column.count * view.size() + sizeof(Line) - 1) / sizeof(Line));
   entries_.push_back({&view, column, first_pick, room});
   return room;
@@ -28,7 +29,8 @@ void UndoLog::undo() noexcept {
     if (entry.column.picked != nullptr) entry.column.picked = picks_.data() + entry.first_pick;
     entry.view->write_all_but_text(entry.column, entry.outer);
   }
-  for (; !strings_.empty(); strings_.pop_back()) strings_.back().first->swap(strings_.back().second);
+  for (; !strings_.empty(); strings_.pop_back())
+    strings_.back().first->swap(strings_.back().second);
   clear();
 }
 

@@ -41,8 +41,11 @@ const char* find_flaw(Scalar scalar, const Type& type, const std::byte* value) n
 
 bool write_finite_floats(const runtime::View& view, const runtime::Column& column,
                          const std::byte* __restrict values) noexcept {
-  const auto is_single = [](const runtime::SchemaField& field) { return field.scalar == Scalar::f32; };
-  if (!view.is_flat() || !view.fits(column) || !std::ranges::all_of(view.schema().fields, is_single)) {
+  const auto is_single = [](const runtime::SchemaField& field) {
+    return field.scalar == Scalar::f32;
+  };
+  if (!view.is_flat() || !view.fits(column) ||
+      !std::ranges::all_of(view.schema().fields, is_single)) {
     return false;
   }
   std::byte* __restrict inner = column.first;
@@ -85,7 +88,8 @@ void check_rules(const Manifest::KnownType& type, const void* inner) {
 void check_rules(const Manifest::KnownType& type, const std::byte* outer, const void* base) {
   if (type.rules.empty()) return;
   const runtime::Given given{type.view.get(), outer};
-  const runtime::Ready made = base == nullptr ? runtime::Ready({&given, 1}) : runtime::Ready(given, base);
+  const runtime::Ready made =
+      base == nullptr ? runtime::Ready({&given, 1}) : runtime::Ready(given, base);
   check_rules(type, made.values()[0]);
 }
 

@@ -7,7 +7,8 @@
 namespace weft::detail::mods {
 
 /// Faults unless each bool is 0 or 1, each enum is one of its reflected enumerators, and in a type
-/// of the host's each number is finite. A field that is as in `before`, unless that is null, passes.
+/// of the host's each number is finite. A field that is as in `before`, unless that is null,
+/// passes.
 void check_values(const runtime::View& view, const std::byte* values, const std::byte* before,
                   std::size_t count);
 

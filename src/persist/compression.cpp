@@ -6,8 +6,8 @@
 
 namespace weft::detail {
 
-std::span<const std::byte> compress(CodecState& state, std::span<const std::byte> content, int level,
-                                    std::vector<std::byte>& scratch) {
+std::span<const std::byte> compress(CodecState& state, std::span<const std::byte> content,
+                                    int level, std::vector<std::byte>& scratch) {
   if (!state) state.reset(ZSTD_createCCtx(), &ZSTD_freeCCtx);
   if (!state) refuse(ErrorKind::memory, "zstd has no memory to compress a save");
   scratch.resize(ZSTD_compressBound(content.size()));

@@ -12,8 +12,8 @@ namespace weft::detail {
 using CodecState = std::shared_ptr<void>;
 
 /// The compressed form, which is in `scratch`, or else `content` itself.
-std::span<const std::byte> compress(CodecState& state, std::span<const std::byte> content, int level,
-                                    std::vector<std::byte>& scratch);
+std::span<const std::byte> compress(CodecState& state, std::span<const std::byte> content,
+                                    int level, std::vector<std::byte>& scratch);
 
 /// False unless `stored` comes to exactly the size of `content`.
 bool decompress(CodecState& state, std::span<const std::byte> stored, std::span<std::byte> content);

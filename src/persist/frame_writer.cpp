@@ -27,9 +27,7 @@ void ask_for_huge_pages([[maybe_unused]] std::byte* first, [[maybe_unused]] std:
 
 FrameWriter::FrameWriter(FileSummary::Kind kind, const SaveOptions& options, std::uint64_t expected,
                          Drain drain)
-    : options_(options),
-      drain_(std::move(drain)),
-      expected_(expected) {
+    : options_(options), drain_(std::move(drain)), expected_(expected) {
   if (options.compression < 0 || options.compression > highest_compression) {
     refuse(ErrorKind::misuse, "SaveOptions::compression must be from 0 to ",
            unsigned{highest_compression});

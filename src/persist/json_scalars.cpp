@@ -48,9 +48,11 @@ bool parse_floating(std::string_view token, Number& number) {
   // With no point in it, the text means the same in every locale.
   const bool negative = token.starts_with('-');
   const Decimal decimal(token.substr(negative ? 1 : 0));
-  const std::string text = (negative ? "-0" : "0") + decimal.digits + "e" + std::to_string(decimal.exponent);
-  number = static_cast<Number>(sizeof(Number) == sizeof(float) ? std::strtof(text.c_str(), nullptr)
-                                                                : std::strtod(text.c_str(), nullptr));
+  const std::string text =
+      (negative ? "-0" : "0") + decimal.digits + "e" + std::to_string(decimal.exponent);
+  number =
+      static_cast<Number>(sizeof(Number) == sizeof(float) ? std::strtof(text.c_str(), nullptr)
+                                                          : std::strtod(text.c_str(), nullptr));
   return std::isfinite(number);
 #endif
 }

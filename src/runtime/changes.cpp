@@ -69,7 +69,8 @@ void emit(World& world, Given event) {
   detail::emit(head_of(world), event.view->type(), Ready({&event, 1}).values()[0]);
 }
 
-void ChangeList::record(Kind kind, Entity target, std::span<const Given> components, Entity parent) {
+void ChangeList::record(Kind kind, Entity target, std::span<const Given> components,
+                        Entity parent) {
   const std::size_t first = parts_.size();
   for (const Given& given : components) {
     const TypeName& name = *given.view->type().name;

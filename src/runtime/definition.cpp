@@ -51,8 +51,8 @@ Definition::Definition(Schema schema)
   fields_.reserve(schema_.fields.size());
   for (const SchemaField& field : schema_.fields) {
     fields_.push_back({field.name, {&type_at, &describe(field)}, {&locate_field, &field}});
-    identity_ += joined(" ", field.name, ":", name_of(field.scalar), "*", field.count, "@",
-                        field.offset);
+    identity_ +=
+        joined(" ", field.name, ":", name_of(field.scalar), "*", field.count, "@", field.offset);
   }
   const std::size_t size = std::max<std::size_t>(schema_.size, 1);
   type_ = {Type::Kind::structure, schema_.name, size, fields_};

@@ -51,7 +51,8 @@ bool Pager::feed(const Word* segment, std::size_t begin, std::size_t end) {
   const std::span<const Need> needs = page_.terms.needs();
   for (; begin < end; begin += page_.rows) {
     page_.rows = std::min(most_rows_, end - begin);
-    page_.entities = static_cast<const Entity*>(column_in(segment, signature.terms().back())) + begin;
+    page_.entities =
+        static_cast<const Entity*>(column_in(segment, signature.terms().back())) + begin;
     for (std::size_t i = 0; i < needs.size(); ++i) {
       if (!needs[i].has_column()) continue;
       const Term& term = signature.data[i];
@@ -94,9 +95,9 @@ bool Pager::flush() {
   page_.entities = reinterpret_cast<const Entity*>(gathered_.get());
   for (std::size_t i = 0; i < needs.size(); ++i) {
     if (!needs[i].has_column()) continue;
-    page_.columns[i] = picks(i)[0] == nullptr
-                           ? Column{}
-                           : Column{nullptr, picks(i), page_.rows, needs[i].view->type().in_lanes()};
+    page_.columns[i] = picks(i)[0] == nullptr ? Column{}
+                                              : Column{nullptr, picks(i), page_.rows,
+                                                       needs[i].view->type().in_lanes()};
   }
   const bool goes_on = taker_.take(page_);
   page_.rows = 0;

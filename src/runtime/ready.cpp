@@ -6,7 +6,9 @@ namespace weft::detail::runtime {
 
 // The others delegate to this, so that the destructor runs if they throw.
 Ready::Ready(std::size_t count)
-    : memory_(buffer_, sizeof(buffer_), std::pmr::new_delete_resource()), types_(&memory_), values_(&memory_) {
+    : memory_(buffer_, sizeof(buffer_), std::pmr::new_delete_resource()),
+      types_(&memory_),
+      values_(&memory_) {
   types_.reserve(count);
   values_.reserve(count);
 }

@@ -12,14 +12,13 @@ struct ScalarInfo {
   const Type& (*type)() noexcept;
 };
 
-constexpr ScalarInfo scalars[] = {
-    {"bool", &type_of<bool>},         {"i8", &type_of<std::int8_t>},
-    {"u8", &type_of<std::uint8_t>},   {"i16", &type_of<std::int16_t>},
-    {"u16", &type_of<std::uint16_t>}, {"i32", &type_of<std::int32_t>},
-    {"u32", &type_of<std::uint32_t>}, {"i64", &type_of<std::int64_t>},
-    {"u64", &type_of<std::uint64_t>}, {"f32", &type_of<float>},
-    {"f64", &type_of<double>},        {"entity", &type_of<Entity>},
-    {"text", &type_of<char>}};
+constexpr ScalarInfo scalars[] = {{"bool", &type_of<bool>},         {"i8", &type_of<std::int8_t>},
+                                  {"u8", &type_of<std::uint8_t>},   {"i16", &type_of<std::int16_t>},
+                                  {"u16", &type_of<std::uint16_t>}, {"i32", &type_of<std::int32_t>},
+                                  {"u32", &type_of<std::uint32_t>}, {"i64", &type_of<std::int64_t>},
+                                  {"u64", &type_of<std::uint64_t>}, {"f32", &type_of<float>},
+                                  {"f64", &type_of<double>},        {"entity", &type_of<Entity>},
+                                  {"text", &type_of<char>}};
 
 void check_field(const Schema& schema, const SchemaField& field) {
   const auto fail_unless = [&](bool holds, const auto&... parts) {
@@ -79,8 +78,8 @@ void check_name(std::string_view name, std::string_view also, std::string_view w
   };
   const auto wrong = std::ranges::find_if_not(name, allowed);
   if (wrong == name.end()) return;
-  refuse(ErrorKind::misuse, "the name of ", what, " may have only ASCII letters, digits and _", also,
-         ", but has another byte after \"", std::string_view(name.begin(), wrong), "\"");
+  refuse(ErrorKind::misuse, "the name of ", what, " may have only ASCII letters, digits and _",
+         also, ", but has another byte after \"", std::string_view(name.begin(), wrong), "\"");
 }
 
 void check_layout(const Schema& schema) {

@@ -25,7 +25,8 @@ Scratch::Scratch(std::size_t bytes, std::size_t alignment) {
 }
 
 Scratch::~Scratch() {
-  if (block_.empty() || block_.size() > largest_kept || spares.count == spares.blocks.size()) return;
+  if (block_.empty() || block_.size() > largest_kept || spares.count == spares.blocks.size())
+    return;
   block_.swap(spares.blocks[spares.count++]);
 }
 

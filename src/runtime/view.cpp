@@ -106,7 +106,8 @@ void View::write_all_but_text(const Column& inner, const std::byte* outer) const
   for (std::size_t row = 0; row < inner.count; ++row, outer += size()) {
     std::byte* value = inner.in_lanes ? whole : at(inner, row);
     if (inner.in_lanes) type_.lanes.load(whole, at(inner, row));
-    for (const Move& move : moves_) std::memmove(value + move.inner, outer + move.outer, move.bytes);
+    for (const Move& move : moves_)
+      std::memmove(value + move.inner, outer + move.outer, move.bytes);
     if (inner.in_lanes) type_.lanes.store(at(inner, row), whole);
   }
 }

@@ -58,7 +58,8 @@ class View {
   /// It leaves the padding of `outer` alone, and cuts text that is too long.
   void read(std::byte* outer, const Column& inner) const noexcept;
   /// Text that is as `read` gave it leaves its string alone.
-  void write(const Column& inner, const std::byte* outer, ReplacedStrings* replaced = nullptr) const;
+  void write(const Column& inner, const std::byte* outer,
+             ReplacedStrings* replaced = nullptr) const;
   void write_all_but_text(const Column& inner, const std::byte* outer) const noexcept;
 
   /// Makes a default value in raw memory, with the fields of `outer` unless that is null. If it

@@ -79,12 +79,14 @@ class Sorter {
     index.starts.fit((map_.count() + std::size_t{1}) * sizeof(std::uint32_t));
     index.buckets.fit(count * sizeof(std::uint32_t));
     index.partitioned.fit(count * sizeof(Item));
+    if (index.part != nullptr) index.ids.fit(count * sizeof(std::uint64_t));
     index.counts.fit(slices_ * most_partitions * sizeof(std::uint32_t));
   }
 
   /// Gives the number of entries kept.
   std::uint32_t sort() {
     run(slices_, [this](std::size_t slice) { find_buckets(slice); });
+    if (index_.part != nullptr) run(slices_, [this](std::size_t slice) { find_ids(slice); });
     std::uint32_t kept = 0;
     for (std::uint32_t partition = 0; partition < partitions_; ++partition) {
       partition_starts_[partition] = kept;
@@ -178,7 +180,26 @@ class Sorter {
     // `buckets` has served its purpose. Ordering indices first lets the copy write in sequence.
     auto* order = index_.buckets.as<std::uint32_t>();
     for (const Item& item : items) order[ends[item.bucket]++] = item.entry;
+    if (index_.part != nullptr) order_by_ids(own, first);
     copy_entries({order + first, items.size()}, first);
+  }
+
+  void order_by_ids(std::span<const std::uint32_t> ends, std::uint32_t first) const noexcept {
+    auto* order = index_.buckets.as<std::uint32_t>();
+    const auto* ids = index_.ids.as<const std::uint64_t>();
+    for (const std::uint32_t end : ends) {
+      std::sort(order + first, order + end,
+                [ids](std::uint32_t a, std::uint32_t b) { return ids[a] < ids[b]; });
+      first = end;
+    }
+  }
+
+  void find_ids(std::size_t slice) const noexcept {
+    for (std::uint32_t i = first_of(slice), end = first_of(slice + 1); i < end; ++i) {
+      const std::byte* entry = index_.unsorted.as<std::byte>() + i * index_.entry_size;
+      index_.ids.as<std::uint64_t>()[i] =
+          global_id(*index_.part, *reinterpret_cast<const Entity*>(entry));
+    }
   }
 
   void copy_entries(std::span<const std::uint32_t> order, std::size_t first) const noexcept {
@@ -243,6 +264,7 @@ void GridIndex::rebuild(const World& world, Executor* executor, float cell_size,
   size = 0;
   cells_per_unit = cells_per_unit_of(cell_size);
   WorldHead& head = head_of(const_cast<World&>(world));
+  part = head.partition != nullptr ? &head : nullptr;
   const std::uint32_t count =
       take_in(*this, {&head.state, &head, Source::Mode::shared}, executor, signature, kernel);
   table_bits = std::clamp(static_cast<std::uint32_t>(std::bit_width(count + count / 4)), 10U, 31U);
@@ -253,7 +275,7 @@ void GridIndex::rebuild(const World& world, Executor* executor, float cell_size,
 std::size_t GridIndex::bytes() const noexcept {
   return entries.capacity() + starts.capacity() + unsorted.capacity() + buckets.capacity() +
          partitioned.capacity() + counts.capacity() + axes[0].capacity() + axes[1].capacity() +
-         axes[2].capacity();
+         axes[2].capacity() + ids.capacity();
 }
 
 std::uint64_t cell_order(const float* position, std::size_t dimensions, float cell_size) {

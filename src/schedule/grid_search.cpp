@@ -68,7 +68,8 @@ void GridSearch<Dimensions>::start_walk() noexcept {
     cells *= static_cast<double>(high_[axis] - low_[axis] + 1);
     next_cell_[axis] = low_[axis];
   }
-  whole_ = cells > index_.size;
+  // The order of all entries depends on their number, which differs between the parts of a world.
+  whole_ = cells > std::max(index_.size, index_.part != nullptr ? 1U << 20 : 0);
   at_ = 0;
   end_ = whole_ ? index_.size : 0;
   more_ = true;

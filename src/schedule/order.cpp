@@ -119,7 +119,9 @@ std::vector<PlannedSystem> list_systems(std::span<const Entry> entries) {
 bool goes_by(const SystemInfo& system, std::string_view name) {
   if (saved_name(*system.type) == name) return true;
   if (system.type->keeper != nullptr) return false;
-  return portable_name(system.type->name->text).insert(0, "::").ends_with(std::string("::") += name);
+  return portable_name(system.type->name->text)
+      .insert(0, "::")
+      .ends_with(std::string("::") += name);
 }
 
 void order_systems(Plan& plan) {

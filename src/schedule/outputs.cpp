@@ -28,6 +28,16 @@ void for_each_value(Step& step, std::uint32_t slot, std::size_t size, Visit&& vi
   });
 }
 
+void share(WorldCore& world, const SystemInfo& system, Step& step, const Term* term,
+           std::span<void* const> values, const Lifetime& lifetime) {
+  Tape merged(world.pool);
+  if (!world.partition->share({system, *step.pass.signature}, term, values, merged)) return;
+  const std::uint32_t slot = term != nullptr ? term->slot : step.pass.signature->tapes;
+  if (step.tasks == 0) step.ready_tapes(1);
+  drop_values(step, slot, lifetime);
+  step.tapes[slot].swap_records(merged);
+}
+
 Entity target_of(const std::byte* sent) noexcept { return *reinterpret_cast<const Entity*>(sent); }
 
 void* component_of(WorldCore& world, Store& store, Entity entity) {
@@ -74,6 +84,20 @@ void* fold_results(Step& step, const ReductionInfo& reduction) {
                    }
                  });
   return first;
+}
+
+void share_outputs(WorldCore& world, const SystemInfo& system, Step& step, const Term& term) {
+  const Lifetime& lifetime = term.role == Role::effects ? term.effect->sent : term.type->lifetime;
+  Vector<void*> values(world.pool);
+  for_each_value(step, term.slot, lifetime.size,
+                 [&](std::byte* value) { values.push_back(value); });
+  share(world, system, step, &term, values, lifetime);
+}
+
+void* share_result(WorldCore& world, const SystemInfo& system, Step& step, void* result) {
+  const std::span<void* const> values(&result, result != nullptr ? 1 : 0);
+  share(world, system, step, nullptr, values, system.reduction.lifetime);
+  return fold_results(step, system.reduction);
 }
 
 void drop_results(Step& step, const ReductionInfo& reduction) noexcept {

@@ -6,6 +6,7 @@
 
 #include "query/sweep.hpp"
 #include "weft/schedule/system_info.hpp"
+#include "weft/world/partition.hpp"
 
 namespace weft::detail {
 
@@ -16,6 +17,11 @@ void deliver(WorldCore& world, Step& step, bool within);
 void* fold_results(Step& step, const ReductionInfo& reduction);
 void drop_results(Step& step, const ReductionInfo& reduction) noexcept;
 
+/// Lets the world's partition replace what the step has output for a term.
+void share_outputs(WorldCore& world, const SystemInfo& system, Step& step, const Term& term);
+/// The same for the result of `fold_results`. It gives the new one.
+void* share_result(WorldCore& world, const SystemInfo& system, Step& step, void* result);
+
 /// Destroys the events, commands and effects that are still on the step's tapes.
 void drop_outputs(Step& step) noexcept;
 
@@ -25,6 +31,8 @@ class EffectApplier {
   struct Sender {
     Step* step;
     std::uint32_t slot;
+    const SystemInfo* system;
+    const Term* term;
   };
 
   explicit EffectApplier(Pool& pool) : places_(&pool), targets_(&pool) {}

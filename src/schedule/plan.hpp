@@ -60,7 +60,7 @@ struct Plan {
   Plan& operator=(const Plan&) = delete;
   ~Plan();
 
-  std::vector<Entry> entries;          ///< As listed.
+  std::vector<Entry> entries;  ///< As listed.
   /// Noted apart, since the other entries may be of a library that has gone before the plan does.
   std::vector<const Keeper*> keepers;
   std::vector<PlannedSystem> systems;  ///< In order.

@@ -149,7 +149,7 @@ void Runner::bind_effect(const Turn& last, const Term& term) {
   for (const Turn* turn : turns_) {
     for_each_term(*turn->system().info, [&](Member member, const Term& other) {
       if (other.role == Role::effects && &world_.store_for(*other.type) == effect.store) {
-        effect.senders.push_back({turn->step(member), other.slot});
+        effect.senders.push_back({turn->step(member), other.slot, turn->system().info, &other});
       }
     });
   }
@@ -215,7 +215,8 @@ void Runner::run_passes(const TickContext& tick, BoundStage& stage, std::size_t 
   const auto stamps = [](const Turn* turn) {
     return writes_reported(turn->step(member_each)->pass);
   };
-  if (stage.simple && active == stage.turns.size() && std::ranges::none_of(stage.turns, stamps)) {
+  if (stage.simple && world_.partition == nullptr && active == stage.turns.size() &&
+      std::ranges::none_of(stage.turns, stamps)) {
     stage.steady_revision = revision;
   }
 }
@@ -225,6 +226,10 @@ void Runner::apply_effects(const TickContext& tick, Turn& turn) {
   for (const BoundEffect& effect : effects_) {
     if (effect.last != &turn) continue;
     const std::int64_t start = tick.recorder ? now() : 0;
+    for (const EffectApplier::Sender& sender : effect.senders) {
+      if (world_.partition == nullptr) break;
+      share_outputs(world_, *sender.system, *sender.step, *sender.term);
+    }
     applier_.apply(world_, *effect.store, *effect.term, effect.senders);
     if (!tick.recorder) continue;
     turn.meter().time += now() - start;
@@ -241,12 +246,18 @@ void Runner::run_stage(const TickContext& tick, BoundStage& stage, std::size_t t
     return;
   }
   for (Turn* turn : stage.turns) turn->open(tick, turns_);
+  const bool partitioned = world_.partition != nullptr;
+  if (partitioned) {
+    for (const Turn* turn : stage.turns) {
+      if (turn->in_pass()) turn->announce(tick, member_each);
+    }
+  }
   if (!stage.sweeps.empty()) {
     run_passes(tick, stage, stage.shared ? threads : 1);
   } else if (stage.turns[0]->in_pass()) {
     stage.turns[0]->run_once(tick);
   }
-  if (stage.simple) return;
+  if (stage.simple && !partitioned) return;
   for (Turn* turn : stage.turns) turn->release_pass();
   for (Turn* turn : stage.turns) {
     turn->close(tick);

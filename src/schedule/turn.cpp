@@ -167,13 +167,26 @@ Step& Turn::enter_alone(const TickContext& tick, Member member) {
   return step;
 }
 
+void Turn::deliver_outputs(const TickContext& tick, Step& step) const {
+  const Signature& signature = *step.pass.signature;
+  Partition* partition = tick.world.partition;
+  if (partition != nullptr) {
+    for (const Term& term : signature.terms()) {
+      if (term.role == Role::events_out) share_outputs(tick.world, *system_.info, step, term);
+    }
+  }
+  if (signature.tapes != 0) deliver(tick.world, step, tick.within);
+  if (partition != nullptr) partition->after({*system_.info, signature});
+}
+
 bool Turn::call(const TickContext& tick, Member member, void* reduction) {
   if (steps_[member] == nullptr) return true;
   const std::int64_t start = tick.recorder ? now() : 0;
+  if (tick.world.partition != nullptr) announce(tick, member);
   Step& step = enter_alone(tick, member);
   const bool answer = system_.info->members[member].call(step.scope, no_row(), reduction);
   leave(tick, member);
-  if (step.tapes_per_task != 0) deliver(tick.world, step, tick.within);
+  deliver_outputs(tick, step);
   if (tick.recorder) {
     meter_.time += now() - start;
     tick.recorder->add_span(member_names[member], system_.name(), start);
@@ -247,7 +260,10 @@ void Turn::close_in_full(const TickContext& tick) {
     leave(tick, member_each);
     if (step.pass.seen != nullptr) mark_seen(step.pass, store_, chosen_);
     if (reduction.fold != nullptr) result = fold_results(step, reduction);
-    if (step.pass.signature->tapes != 0) deliver(tick.world, step, tick.within);
+    deliver_outputs(tick, step);
+    if (reduction.fold != nullptr && tick.world.partition != nullptr) {
+      result = share_result(tick.world, *system_.info, step, result);
+    }
     if (tick.recorder && step.tapes_per_task != 0) {
       meter_.time += now() - start;
       tick.recorder->add_span("outputs", system_.name(), start);

@@ -43,6 +43,11 @@ class Turn {
     }
   }
 
+  /// Tells the world's partition that a member is about to run.
+  void announce(const TickContext& tick, Member member) const {
+    tick.world.partition->before({*system_.info, *system_.signature(member)});
+  }
+
   /// Readies an active pass. Gives the rows, if a budget chooses them.
   WEFT_INLINE const Vector<Span>* ready_pass(const TickContext& tick) {
     steps_[member_each]->pass.clock = clock(tick, member_each);
@@ -56,7 +61,7 @@ class Turn {
 
   /// Delivers the pass's outputs, and calls `finish`.
   WEFT_INLINE void close(const TickContext& tick) {
-    if (!simple_ && ran_) close_in_full(tick);
+    if ((!simple_ || tick.world.partition != nullptr) && ran_) close_in_full(tick);
   }
 
   /// For when the tick has failed.
@@ -85,6 +90,7 @@ class Turn {
   void leave(const TickContext& tick, Member member) noexcept;
   Step& enter_alone(const TickContext& tick, Member member);
   bool call(const TickContext& tick, Member member, void* reduction = nullptr);
+  void deliver_outputs(const TickContext& tick, Step& step) const;
 
   const PlannedSystem& system_;
   Pool& pool_;

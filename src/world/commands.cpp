@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "weft/world/partition.hpp"
 #include "world/changes.hpp"
 
 namespace weft::detail {
@@ -41,6 +42,9 @@ void apply_command(WorldCore& world, Record& entry, Vector<Entity>* spawned) {
   };
   const Entity target = resolve(command.pending, command.target);
   const Entity other = resolve(command.other_pending, command.other);
+  if (world.partition != nullptr && world.partition->intercept(command, target, entry.values())) {
+    return;
+  }
   switch (command.operation) {
     case Operation::spawn:
       note(spawn_values(world, *command.bundle, entry.values()));

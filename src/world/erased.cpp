@@ -40,6 +40,10 @@ const std::byte* stored_at_start(const State& state, const Store& store, Entity 
   return find_stored(state, &store, entity, store.pinned.pages != nullptr);
 }
 
+void require_between_ticks(WorldHead& world, std::string_view call) {
+  admit_between_ticks(world, call);
+}
+
 std::shared_ptr<const void> keep_known_types(const State& state) {
   state.family->retain();
   return {state.family, [](Family* family) { family->release(); }};

@@ -63,7 +63,8 @@ class Host : public testing::Test {
     void* library = dlopen(PLUGIN_PATH, RTLD_NOW | RTLD_LOCAL);
     ASSERT_NE(library, nullptr) << dlerror();
     using Start = bool (*)(weft_world*, weft_schedule*, weft_entity);
-    ASSERT_TRUE(reinterpret_cast<Start>(dlsym(library, "start"))(c_world.get(), joined, ship.bits()))
+    ASSERT_TRUE(
+        reinterpret_cast<Start>(dlsym(library, "start"))(c_world.get(), joined, ship.bits()))
         << weft_error_message();
     dlclose(library);
   }

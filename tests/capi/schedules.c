@@ -125,8 +125,8 @@ static weft_status count_rows(const weft_page* page, void* rows) {
 static void change_filters_see_each_change_once(Game* game) {
   size_t rows = 0;
   const weft_term changed = {WEFT_CHANGED, game->health};
-  OK(weft_schedule_add(game->schedule, &(weft_system){"watch", &changed, 1, count_rows,
-                                                      .user = &rows}));
+  OK(weft_schedule_add(game->schedule,
+                       &(weft_system){"watch", &changed, 1, count_rows, .user = &rows}));
   const weft_entity ship = spawn_mover(game, 1);
   spawn_mover(game, 2);
   tick(game);

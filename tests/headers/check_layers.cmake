@@ -5,7 +5,7 @@
 
 cmake_minimum_required(VERSION 3.25)
 
-set(extensions persist inspector runtime capi mods)
+set(extensions persist inspector runtime capi mods wire net cluster)
 set(layers base storage world query schedule transaction ${extensions})
 list(FIND layers persist core_size)
 

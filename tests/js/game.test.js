@@ -13,7 +13,9 @@ const kinds = { ".html": "text/html", ".js": "text/javascript", ".wasm": "applic
 test("the game of bricks is played, paused and rewound", async (context) => {
   const server = createServer(async ({ url }, response) => {
     const content = await readFile(join("node_modules/weft-ecs", url)).catch(() => undefined);
-    response.writeHead(content ? 200 : 404, { "content-type": kinds[extname(url)] ?? "text/plain" });
+    response.writeHead(content ? 200 : 404, {
+      "content-type": kinds[extname(url)] ?? "text/plain",
+    });
     response.end(content);
   }).listen(0, "127.0.0.1");
   context.after(() => server.close());
@@ -30,7 +32,10 @@ test("the game of bricks is played, paused and rewound", async (context) => {
   const sees = (text) => page.getByText(text).waitFor();
   const litPixels = () =>
     page.evaluate(() => {
-      const { data } = document.querySelector("canvas").getContext("2d").getImageData(0, 0, 640, 480);
+      const { data } = document
+        .querySelector("canvas")
+        .getContext("2d")
+        .getImageData(0, 0, 640, 480);
       return data.filter((value, i) => i % 4 !== 3 && value > 100).length;
     });
 

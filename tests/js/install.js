@@ -11,7 +11,8 @@ const here = fileURLToPath(new URL(".", import.meta.url));
 const root = join(here, "../..");
 const project = mkdtempSync(join(tmpdir(), "weft é "));
 const env = { ...process.env, WEFT_ROOT: root, WEFT_CHROMIUM: chromium, WEFT_TWIN: twin };
-const run = (command, ...rest) => execFileSync(command, rest, { cwd: project, env, stdio: "inherit" });
+const run = (command, ...rest) =>
+  execFileSync(command, rest, { cwd: project, env, stdio: "inherit" });
 
 try {
   run(npm, "pack", "--silent", join(root, "bindings/js"));

@@ -1,6 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Schedule, World, added, component, delayed, emit, events, resource, write } from "weft-ecs";
+import {
+  Schedule,
+  World,
+  added,
+  component,
+  delayed,
+  emit,
+  events,
+  resource,
+  write,
+} from "weft-ecs";
 
 const Count = component("Count", { value: "i32" });
 const Ping = component("Ping", { value: "i32" });
@@ -50,7 +60,10 @@ test("events reach this tick's readers and the next one's", () => {
   schedule.run(world);
   assert.deepEqual(world.lastEvents(Ping), [{ value: 1 }, { value: 2 }]);
   schedule.run(world);
-  assert.deepEqual(seen, [[[1, 2], []], [[], [1, 2]]]);
+  assert.deepEqual(seen, [
+    [[1, 2], []],
+    [[], [1, 2]],
+  ]);
   assert.deepEqual([world.resource(Count).value, world.tick], [2, 2]);
 });
 
@@ -69,7 +82,10 @@ test("what a system throws comes out of run, and the world can be restored", () 
   schedule.run(world);
   for (let i = 0; i < 3000; ++i) {
     world.set(counter, Count, { value: 1 });
-    assert.throws(() => schedule.run(world), (error) => error === fault);
+    assert.throws(
+      () => schedule.run(world),
+      (error) => error === fault,
+    );
   }
   world.restore(before);
   schedule.run(world);

@@ -2,7 +2,18 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { Schedule, World, changed, commands, component, emit, events, resource, without, write } from "weft-ecs";
+import {
+  Schedule,
+  World,
+  changed,
+  commands,
+  component,
+  emit,
+  events,
+  resource,
+  without,
+  write,
+} from "weft-ecs";
 
 const Position = component("Position", { x: "f32", y: "f32" });
 const Velocity = component("Velocity", { x: "f32", y: "f32" }, { defaults: { y: 1 } });

@@ -1,5 +1,16 @@
 // Only compiled: what the declarations infer, and what they refuse.
-import { type Entity, Schedule, World, component, emit, events, maybe, resource, system, write } from "weft-ecs";
+import {
+  type Entity,
+  Schedule,
+  World,
+  component,
+  emit,
+  events,
+  maybe,
+  resource,
+  system,
+  write,
+} from "weft-ecs";
 
 const Position = component("Position", { x: "f32", y: "f32" });
 const Owner = component("Owner", { who: "entity", scores: ["u16", 3], proud: "bool" });

@@ -29,7 +29,8 @@ for (const type of [Heat, Spark]) {
     );
     const shared = world.snapshot();
     const before = shared.hash();
-    for (const array of kept) for (let i = 0; i < 64; ++i) array[i] = array instanceof Float32Array ? -1 : 9n;
+    for (const array of kept)
+      for (let i = 0; i < 64; ++i) array[i] = array instanceof Float32Array ? -1 : 9n;
     assert.deepEqual([world.hash(), shared.hash()], [before, before]);
     world.validate();
   });
@@ -39,7 +40,11 @@ test("an array that one system keeps is empty in the next, which may share its p
   const world = filled(10);
   let [kept, length] = [];
   new Schedule()
-    .add({ name: "a", terms: { heat: write(Heat) }, eachPage: ({ heat }) => void (kept = heat.f32) })
+    .add({
+      name: "a",
+      terms: { heat: write(Heat) },
+      eachPage: ({ heat }) => void (kept = heat.f32),
+    })
     .add({ name: "b", run: () => void (length = kept.length) })
     .run(world);
   assert.equal(length, 0);
@@ -49,8 +54,12 @@ test("writing to a column that is only read reaches neither the world nor its sn
   const world = filled(100);
   const shared = world.snapshot();
   const before = shared.hash();
-  for (const reader of [world, shared]) reader.eachPage({ heat: Heat }, ({ heat }) => heat.f32.fill(-1));
-  assert.throws(() => world.each({ heat: Heat }, ({ heat }) => (heat.value = 1)), /take write\(Heat\)/);
+  for (const reader of [world, shared])
+    reader.eachPage({ heat: Heat }, ({ heat }) => heat.f32.fill(-1));
+  assert.throws(
+    () => world.each({ heat: Heat }, ({ heat }) => (heat.value = 1)),
+    /take write\(Heat\)/,
+  );
   assert.deepEqual([world.hash(), shared.hash()], [before, before]);
 });
 
@@ -81,9 +90,12 @@ test("nothing in a callback can move pages, and commands that grow memory lose n
 test("running out of memory is an error that leaves the world whole", () => {
   const world = new World();
   const huge = Huge();
-  assert.throws(() => {
-    for (;;) world.spawn(huge);
-  }, { kind: "memory" });
+  assert.throws(
+    () => {
+      for (;;) world.spawn(huge);
+    },
+    { kind: "memory" },
+  );
   assert.ok(world.size > 10_000);
   world.dispose();
   assert.equal(filled(1000).size, 1000);

@@ -27,8 +27,17 @@ test("an entity is spawned, changed and destroyed with its children", () => {
 
 test("every kind of field keeps its extremes, through both kinds of save", () => {
   const fields = {
-    bool: true, i8: -128, u8: 255, i16: -32768, u16: 65535, i32: -(2 ** 31), u32: 2 ** 32 - 1,
-    i64: -(2n ** 63n), u64: 2n ** 64n - 1n, f32: -Infinity, f64: 5e-324,
+    bool: true,
+    i8: -128,
+    u8: 255,
+    i16: -32768,
+    u16: 65535,
+    i32: -(2 ** 31),
+    u32: 2 ** 32 - 1,
+    i64: -(2n ** 63n),
+    u64: 2n ** 64n - 1n,
+    f32: -Infinity,
+    f64: 5e-324,
   };
   const schema = Object.fromEntries(Object.keys(fields).map((kind) => [kind, kind]));
   const All = component("all.Kinds", { ...schema, who: "entity", list: ["i16", 3] });
@@ -48,12 +57,21 @@ test("a wrong value is named, and changes nothing", () => {
   const world = new World({ maxEntities: 1 });
   const ship = world.spawn(Position, Burning);
   const before = world.hash();
-  assert.throws(() => world.set(ship, Position, { x: 1, z: 1 }), /Position has no field z; it has x, y/);
+  assert.throws(
+    () => world.set(ship, Position, { x: 1, z: 1 }),
+    /Position has no field z; it has x, y/,
+  );
   assert.throws(() => world.set(ship, Position, { x: "1" }), /Position.x must be a number/);
-  assert.throws(() => world.add(ship, Burning({ ticks: 256 })), /Burning.ticks .* fits u8, not 256/);
+  assert.throws(
+    () => world.add(ship, Burning({ ticks: 256 })),
+    /Burning.ticks .* fits u8, not 256/,
+  );
   assert.throws(() => world.destroy(1), /an entity must be a bigint/);
   assert.throws(() => world.add(ship, { x: 1 }), /expected a component/);
-  assert.throws(() => world.add(ship, component("Position", { x: "i8" })), /another component named/);
+  assert.throws(
+    () => world.add(ship, component("Position", { x: "i8" })),
+    /another component named/,
+  );
   assert.throws(() => world.spawn(), { kind: "limit" });
   assert.throws(() => component("Odd", { x: "f16" }), /Odd.x must be one of bool/);
   assert.equal(world.hash(), before);
@@ -62,7 +80,11 @@ test("a wrong value is named, and changes nothing", () => {
 test("queries filter, write, look up and defer, over several pages", () => {
   const world = new World();
   const ids = Array.from({ length: 10_000 }, (_, i) =>
-    world.spawn(Position({ x: i }), ...(i % 2 ? [Enemy] : []), ...(i % 5 ? [] : [Burning({ ticks: 1 })])),
+    world.spawn(
+      Position({ x: i }),
+      ...(i % 2 ? [Enemy] : []),
+      ...(i % 5 ? [] : [Burning({ ticks: 1 })]),
+    ),
   );
   assert.equal(world.count({ p: Position, _: without(Enemy), b: has(Burning) }), 1000);
   world.each({ p: write(Position), b: maybe(Burning), old: lookup(Position) }, ({ p, b, old }) => {
@@ -106,6 +128,9 @@ test("a load converts, reports and refuses as a native one does", () => {
   assert.throws(() => world.load(old.save()), /Enemy/);
   assert.throws(() => world.load(old.save().slice(0, -1)), { kind: "corrupt" });
   assert.deepEqual(world.get(kept, Position), { x: 0, y: 2 });
-  assert.deepEqual(world.load(old.save(), { dropUnknownTypes: true }).sort(), ["Enemy", "Position.w"]);
+  assert.deepEqual(world.load(old.save(), { dropUnknownTypes: true }).sort(), [
+    "Enemy",
+    "Position.w",
+  ]);
   assert.deepEqual(world.get(ship, Position), { x: 4, y: 2 });
 });

@@ -6,7 +6,8 @@ namespace {
 
 std::int64_t tally(const World& world, const std::string& field) {
   const std::string json = to_json(world.snapshot());
-  const std::size_t key = json.find('"' + field + "\": ", json.find("\"rust.Tally\": {", json.find("\"resources\"")));
+  const std::size_t key =
+      json.find('"' + field + "\": ", json.find("\"rust.Tally\": {", json.find("\"resources\"")));
   return std::stoll(json.substr(key + field.size() + 4));
 }
 

@@ -193,8 +193,7 @@ struct Immigrate {
   }
 };
 
-using Rules =
-    weft::Module<SortRows, weft::RebuildGrid<Birds>, weft::RebuildGrid<Hawks>, TakeCensus, Steer,
-                   Hunt, Fly, BirdsDie, BirdsBreed, HawksLiveAndDie, Immigrate>;
+using Rules = weft::Module<SortRows, weft::RebuildGrid<Birds>, weft::RebuildGrid<Hawks>, TakeCensus,
+                           Steer, Hunt, Fly, BirdsDie, BirdsBreed, HawksLiveAndDie, Immigrate>;
 
 }  // namespace swarm::flock

@@ -78,7 +78,7 @@ struct ReplaceExpired {
   }
 };
 
-using Rules = weft::Module<ApplyForces, Accelerate, Move, Bounce, TakeDamage, Revive,
-                                GrowOlder, ReplaceExpired>;
+using Rules = weft::Module<ApplyForces, Accelerate, Move, Bounce, TakeDamage, Revive, GrowOlder,
+                           ReplaceExpired>;
 
 }  // namespace swarm::particles

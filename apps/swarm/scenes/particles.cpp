@@ -48,10 +48,8 @@ class Particles final : public Scene {
   }
 
   [[nodiscard]] weft::ModGrants grants() const override {
-    return weft::ModGrants()
-        .read<Position, Age, Rotation>()
-        .write<Velocity>()
-        .require<Velocity>([](const Velocity& v) { return v.x * v.x + v.y * v.y + v.z * v.z < 1e6F; });
+    return weft::ModGrants().read<Position, Age, Rotation>().write<Velocity>().require<Velocity>(
+        [](const Velocity& v) { return v.x * v.x + v.y * v.y + v.z * v.z < 1e6F; });
   }
 
  private:

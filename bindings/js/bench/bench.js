@@ -84,7 +84,8 @@ function onBitecs(count) {
       z[id] += vz[id] * step;
     }
   };
-  const sum = () => [...query(world, [P, V])].reduce((total, id) => total + (P.x[id] + P.y[id] + P.z[id]), 0);
+  const sum = () =>
+    [...query(world, [P, V])].reduce((total, id) => total + (P.x[id] + P.y[id] + P.z[id]), 0);
   return { world, components: [P, V], sum, byArray, byBuffer };
 }
 
@@ -109,20 +110,32 @@ function measure(name, { unit, scale, repetitions, target }, sides) {
     console.log(`  ${label.padEnd(30)} median ${median.toPrecision(3).padStart(8)}  sum ${sum}`);
     return { label, median, sum };
   });
-  if (results.some(({ sum }) => sum !== results[0].sum)) throw new Error(`the sides of ${name} differ`);
+  if (results.some(({ sum }) => sum !== results[0].sum))
+    throw new Error(`the sides of ${name} differ`);
   const rivals = results.filter(({ label }) => label.startsWith("bitECS"));
   const ratio = Math.min(...rivals.map(({ median }) => median)) / results[0].median;
-  console.log(`  ${ratio.toFixed(2)}x as fast as bitECS; target ${target}x: ${ratio >= target ? "met" : "short"}`);
+  console.log(
+    `  ${ratio.toFixed(2)}x as fast as bitECS; target ${target}x: ${ratio >= target ? "met" : "short"}`,
+  );
 }
 
 for (const count of quick ? [16_384] : [16_384, 1_000_000]) {
-  const [pages, rows, array, buffer] = [onWeft(count), onWeft(count), onBitecs(count), onBitecs(count)];
-  measure(`js/move/${count}`, { unit: "ns/entity", scale: 1e6 / count, repetitions: count < 1e5 ? 600 : 30, target: 1 }, {
-    "Weft, eachPage": { run: pages.byPage, sum: pages.sum },
-    "Weft, each": { run: rows.byRow, sum: rows.sum },
-    "bitECS, array": { run: array.byArray, sum: array.sum },
-    "bitECS, buffer": { run: buffer.byBuffer, sum: buffer.sum },
-  });
+  const [pages, rows, array, buffer] = [
+    onWeft(count),
+    onWeft(count),
+    onBitecs(count),
+    onBitecs(count),
+  ];
+  measure(
+    `js/move/${count}`,
+    { unit: "ns/entity", scale: 1e6 / count, repetitions: count < 1e5 ? 600 : 30, target: 1 },
+    {
+      "Weft, eachPage": { run: pages.byPage, sum: pages.sum },
+      "Weft, each": { run: rows.byRow, sum: rows.sum },
+      "bitECS, array": { run: array.byArray, sum: array.sum },
+      "bitECS, buffer": { run: buffer.byBuffer, sum: buffer.sum },
+    },
+  );
 }
 
 // Keep the world, move it, and go back. Each side's move is measured, since Weft copies in that.
@@ -131,22 +144,26 @@ const [weft, rival] = [onWeft(count), onBitecs(count)];
 const serialize = createSnapshotSerializer(rival.world, rival.components);
 const sameIds = new Map([...query(rival.world, rival.components)].map((id) => [id, id]));
 const deserialize = createSnapshotDeserializer(rival.world, rival.components, sameIds);
-measure(`js/rollback/${count}`, { unit: "ms", scale: 1, repetitions: 30, target: 20 }, {
-  "Weft, snapshot": {
-    sum: weft.sum,
-    run() {
-      const before = weft.world.snapshot();
-      weft.byPage();
-      weft.world.restore(before);
-      before.dispose();
+measure(
+  `js/rollback/${count}`,
+  { unit: "ms", scale: 1, repetitions: 30, target: 20 },
+  {
+    "Weft, snapshot": {
+      sum: weft.sum,
+      run() {
+        const before = weft.world.snapshot();
+        weft.byPage();
+        weft.world.restore(before);
+        before.dispose();
+      },
+    },
+    "bitECS, serializer": {
+      sum: rival.sum,
+      run() {
+        const before = serialize();
+        rival.byBuffer();
+        deserialize(before);
+      },
     },
   },
-  "bitECS, serializer": {
-    sum: rival.sum,
-    run() {
-      const before = serialize();
-      rival.byBuffer();
-      deserialize(before);
-    },
-  },
-});
+);

@@ -1,7 +1,23 @@
 // The rules of a game of bricks. All its state is in the world, so it can run backwards.
-import { Schedule, World, commands, component, emit, events, has, resource, write } from "../dist/index.js";
+import {
+  Schedule,
+  World,
+  commands,
+  component,
+  emit,
+  events,
+  has,
+  resource,
+  write,
+} from "../dist/index.js";
 
-export const Box = component("Box", { x: "f32", y: "f32", width: "f32", height: "f32", hue: "u16" });
+export const Box = component("Box", {
+  x: "f32",
+  y: "f32",
+  width: "f32",
+  height: "f32",
+  hue: "u16",
+});
 const Velocity = component("Velocity", { x: "f32", y: "f32" });
 const Paddle = component("Paddle");
 const Ball = component("Ball");
@@ -27,14 +43,26 @@ export const schedule = new Schedule()
       if (now.count({ brick: Brick }) > 0) return;
       for (let i = 0; i < 60; ++i) {
         const row = Math.floor(i / 10);
-        const box = { x: 12 + 62 * (i % 10), y: 50 + 22 * row, width: 58, height: 18, hue: 40 * row };
+        const box = {
+          x: 12 + 62 * (i % 10),
+          y: 50 + 22 * row,
+          width: 58,
+          height: 18,
+          hue: 40 * row,
+        };
         now.spawn(Box(box), Brick({ points: 60 - 10 * row }));
       }
     },
   })
   .add({
     name: "steer",
-    terms: { box: write(Box), _: has(Paddle), input: events(Keys), score: resource(write(Score)), later: commands() },
+    terms: {
+      box: write(Box),
+      _: has(Paddle),
+      input: events(Keys),
+      score: resource(write(Score)),
+      later: commands(),
+    },
     each({ box, input, score, later }) {
       for (const { direction, serve } of input) {
         box.x = Math.min(Math.max(box.x + 7 * direction, 0), 640 - box.width);
@@ -59,7 +87,13 @@ export const schedule = new Schedule()
   })
   .add({
     name: "bounce",
-    terms: { box: Box, velocity: write(Velocity), _: has(Ball), broken: emit(Broken), later: commands() },
+    terms: {
+      box: Box,
+      velocity: write(Velocity),
+      _: has(Ball),
+      broken: emit(Broken),
+      later: commands(),
+    },
     each({ box, velocity, broken, later }, { entity }) {
       if (box.x < 0 || box.x > 630) velocity.x = Math.abs(velocity.x) * (box.x < 0 ? 1 : -1);
       if (box.y < 0) velocity.y = Math.abs(velocity.y);

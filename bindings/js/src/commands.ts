@@ -1,5 +1,12 @@
 // What a callback asks for waits in JavaScript until it returns, since passing it on may allocate.
-import { type AnyComponent, type Given, type Value, layoutOf, putValues, valueOf } from "./component.js";
+import {
+  type AnyComponent,
+  type Given,
+  type Value,
+  layoutOf,
+  putValues,
+  valueOf,
+} from "./component.js";
 import { WeftError } from "./error.js";
 import type { Pointer, Status } from "./exports.js";
 import type { Layout } from "./layout.js";
@@ -57,7 +64,8 @@ export class Outbox {
   }
 
   openPage(): Pointer {
-    if (this.page === 0) throw new WeftError("misuse", "a term was used after its callback returned");
+    if (this.page === 0)
+      throw new WeftError("misuse", "a term was used after its callback returned");
     return this.page;
   }
 

@@ -19,7 +19,8 @@ export class Handle {
   }
 
   get pointer(): Pointer {
-    if (this.#pointer === 0) throw new WeftError("misuse", `this ${this.what} has been disposed of`);
+    if (this.#pointer === 0)
+      throw new WeftError("misuse", `this ${this.what} has been disposed of`);
     return this.#pointer;
   }
 

@@ -65,7 +65,10 @@ export class Layout {
     for (const [key, field] of Object.entries(schema)) {
       const [scalar, length = 0] = (Array.isArray(field) ? field : [field]) as [Scalar, number?];
       const label = `${name}.${key}`;
-      if (!scalars.includes(scalar) || (Array.isArray(field) && !(Number.isInteger(length) && length > 0))) {
+      if (
+        !scalars.includes(scalar) ||
+        (Array.isArray(field) && !(Number.isInteger(length) && length > 0))
+      ) {
         throw new TypeError(`${label} must be one of ${scalars.join(", ")}, or [one, length]`);
       }
       if (key === "__proto__") throw new TypeError(`${label} cannot have that name`);
@@ -120,7 +123,9 @@ export class Layout {
     for (const key in fields) {
       const field = this.fields.get(key);
       if (field === undefined) {
-        throw new TypeError(`${this.name} has no field ${key}; it has ${[...this.fields.keys()].join(", ") || "none"}`);
+        throw new TypeError(
+          `${this.name} has no field ${key}; it has ${[...this.fields.keys()].join(", ") || "none"}`,
+        );
       }
       writeField(field, view, 0, (fields as Record<string, unknown>)[key]);
     }

@@ -188,4 +188,5 @@ export function takeBytes(call: (place: Pointer) => Status): Uint8Array<ArrayBuf
   });
 }
 
-export const takeText = (call: (place: Pointer) => Status): string => decoder.decode(takeBytes(call));
+export const takeText = (call: (place: Pointer) => Status): string =>
+  decoder.decode(takeBytes(call));

@@ -58,14 +58,17 @@ export class Pass {
       this.#words.push(accesses[access], layout?.type ?? 0);
     }
     if (body === undefined) return;
-    if (typeof Object.values(body)[0] !== "function") throw new TypeError("the callback must be a function");
+    if (typeof Object.values(body)[0] !== "function")
+      throw new TypeError("the callback must be a function");
     // The core then picks rows one by one, into memory that it uses for other things too.
     const picks = this.slots.some(
       (slot) => isOfRow(slot) && (slot.layout.sparse || accesses[slot.access] >= accesses.added),
     );
     for (const slot of this.slots.filter(hasColumn)) {
-      if ("each" in body) this.#cursors.push({ slot, cursor: new Cursor(slot.layout, writes(slot)) });
-      else this.#arrays.push({ slot, arrays: new ColumnArrays(slot.layout, writes(slot) && !picks) });
+      if ("each" in body)
+        this.#cursors.push({ slot, cursor: new Cursor(slot.layout, writes(slot)) });
+      else
+        this.#arrays.push({ slot, arrays: new ColumnArrays(slot.layout, writes(slot) && !picks) });
     }
   }
 
@@ -74,7 +77,12 @@ export class Pass {
   }
 
   get onlyReads(): boolean {
-    const changes: number[] = [accesses.write, accesses.maybeWrite, accesses.writeResource, accesses.commands];
+    const changes: number[] = [
+      accesses.write,
+      accesses.maybeWrite,
+      accesses.writeResource,
+      accesses.commands,
+    ];
     return this.#words.every((word, i) => i % 2 === 1 || !changes.includes(word));
   }
 
@@ -134,7 +142,12 @@ export class Pass {
     return values;
   }
 
-  #showRows(page: Pointer, values: Values, tick: number, each: (row: never, context: RowContext) => void): void {
+  #showRows(
+    page: Pointer,
+    values: Values,
+    tick: number,
+    each: (row: never, context: RowContext) => void,
+  ): void {
     const present = this.#cursors.filter(({ slot }) => columnOf(page, slot) !== 0);
     for (const { slot, cursor } of present) {
       values[slot.key] = cursor.fields;
@@ -161,7 +174,12 @@ export class Pass {
     }
   }
 
-  #showArrays(page: Pointer, values: Values, tick: number, eachPage: (columns: never, page: Page) => void): void {
+  #showArrays(
+    page: Pointer,
+    values: Values,
+    tick: number,
+    eachPage: (columns: never, page: Page) => void,
+  ): void {
     const rows = wordAt(page + pageOffsets.rows);
     const present = this.#arrays.filter(({ slot }) => columnOf(page, slot) !== 0);
     const outbox = this.#outbox;
@@ -172,19 +190,26 @@ export class Pass {
       tick,
       get entities(): BigUint64Array {
         const first = entities || !open ? 0 : wordAt(outbox.openPage() + pageOffsets.entities);
-        return (entities ??= new BigUint64Array(bytes().slice(first, first && first + 8 * rows).buffer));
+        return (entities ??= new BigUint64Array(
+          bytes().slice(first, first && first + 8 * rows).buffer,
+        ));
       },
     };
-    showPage(this, present.some(({ arrays }) => arrays.lent), () => {
-      for (const { slot, arrays } of present) values[slot.key] = arrays.open(columnOf(page, slot), rows);
-      try {
-        requireNoPromise(eachPage(values as never, context));
-      } finally {
-        open = false;
-        for (const { slot, arrays } of present) {
-          if (writes(slot)) arrays.close(columnOf(page, slot), rows);
+    showPage(
+      this,
+      present.some(({ arrays }) => arrays.lent),
+      () => {
+        for (const { slot, arrays } of present)
+          values[slot.key] = arrays.open(columnOf(page, slot), rows);
+        try {
+          requireNoPromise(eachPage(values as never, context));
+        } finally {
+          open = false;
+          for (const { slot, arrays } of present) {
+            if (writes(slot)) arrays.close(columnOf(page, slot), rows);
+          }
         }
-      }
-    });
+      },
+    );
   }
 }

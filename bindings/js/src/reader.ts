@@ -24,7 +24,9 @@ export abstract class Reader {
 
   /** A copy of the fields. It throws if the entity is dead or lacks the component. */
   get<S extends Schema>(entity: Entity, type: Component<S>): Fields<S> {
-    return this.read(type, true, (id, data) => this.getInto(checkEntity(entity), id, data)) as Fields<S>;
+    return this.read(type, true, (id, data) =>
+      this.getInto(checkEntity(entity), id, data),
+    ) as Fields<S>;
   }
 
   find<S extends Schema>(entity: Entity, type: Component<S>): Fields<S> | undefined {

@@ -22,10 +22,14 @@ export class Cursor {
       const floating = length === 0 && (scalar === "f32" || scalar === "f64");
       Object.defineProperty(fields, field.name, {
         enumerable: true,
-        get: floating ? () => codec.get(view(), at() + offset) : () => readField(field, view(), at()),
+        get: floating
+          ? () => codec.get(view(), at() + offset)
+          : () => readField(field, view(), at()),
         set(value: unknown) {
-          if (!writes) throw new TypeError(`${field.label} is only read; take write(${layout.name})`);
-          if (floating && typeof value === "number") codec.set(view(), at() + offset, value as never);
+          if (!writes)
+            throw new TypeError(`${field.label} is only read; take write(${layout.name})`);
+          if (floating && typeof value === "number")
+            codec.set(view(), at() + offset, value as never);
           else writeField(field, view(), at(), value);
         },
       });

@@ -71,12 +71,18 @@ export function checkScalar(scalar: Scalar, value: unknown, place: string): void
   const floating = scalar === "f32" || scalar === "f64";
   const wanted = scalar === "bool" ? "boolean" : floating || bits < 64 ? "number" : "bigint";
   if (typeof value !== wanted) {
-    throw new TypeError(`${place} must be a ${wanted}, not ${value === null ? "null" : typeof value}`);
+    throw new TypeError(
+      `${place} must be a ${wanted}, not ${value === null ? "null" : typeof value}`,
+    );
   }
   const lowest = scalar[0] === "i" ? -(2 ** (bits - 1)) : 0;
   const number = value as number;
   const whole = wanted === "bigint" || Number.isInteger(number);
-  if (floating || wanted === "boolean" || (whole && number >= lowest && number < lowest + 2 ** bits)) {
+  if (
+    floating ||
+    wanted === "boolean" ||
+    (whole && number >= lowest && number < lowest + 2 ** bits)
+  ) {
     return;
   }
   throw new RangeError(`${place} must be a whole number that fits ${scalar}, not ${number}`);

@@ -1,7 +1,18 @@
 import { WeftError } from "./error.js";
 import type { Pointer } from "./exports.js";
 import { Handle } from "./handle.js";
-import { callback, check, found, native, putName, putWords, scoped, takeText, takeWord, withHandler } from "./native.js";
+import {
+  callback,
+  check,
+  found,
+  native,
+  putName,
+  putWords,
+  scoped,
+  takeText,
+  takeWord,
+  withHandler,
+} from "./native.js";
 import { type Body, Pass } from "./pass.js";
 import { checkScalar } from "./scalars.js";
 import type { Columns, Page, Row, RowContext, Terms } from "./terms.js";
@@ -26,7 +37,8 @@ export interface System<T extends Terms = Terms> {
 }
 
 /** For a system that is written apart from its schedule: it infers the types of its terms. */
-export const system = <T extends Terms = Record<never, never>>(definition: System<T>): System<T> => definition;
+export const system = <T extends Terms = Record<never, never>>(definition: System<T>): System<T> =>
+  definition;
 
 const keys = ["name", "terms", "each", "eachPage", "run", "after", "before", "needs", "every"];
 
@@ -46,7 +58,9 @@ export class Schedule {
   constructor() {
     requireNoPage("new Schedule");
     const pointer = takeWord((place) => native.weft_schedule_new(1, place));
-    this.#handle = new Handle("schedule", pointer, (held) => check(native.weft_schedule_free(held)));
+    this.#handle = new Handle("schedule", pointer, (held) =>
+      check(native.weft_schedule_free(held)),
+    );
   }
 
   /** Lists it after those that are there. A cycle is an error, and changes nothing. */
@@ -68,7 +82,8 @@ export class Schedule {
   /** False if it has no such system. */
   remove(name: string): boolean {
     const schedule = this.#idle("remove");
-    for (const [number, other] of this.#systems) if (other.name === name) this.#systems.delete(number);
+    for (const [number, other] of this.#systems)
+      if (other.name === name) this.#systems.delete(number);
     return scoped(() => found(native.weft_schedule_remove(schedule, putName(name))));
   }
 
@@ -76,7 +91,9 @@ export class Schedule {
   enable(world: World, name: string, enabled = true): void {
     requireNoPage("enable");
     const [schedule, flag] = [this.#handle.pointer, enabled ? 1 : 0];
-    scoped(() => check(native.weft_schedule_enable(schedule, world.handle.pointer, putName(name), flag)));
+    scoped(() =>
+      check(native.weft_schedule_enable(schedule, world.handle.pointer, putName(name), flag)),
+    );
   }
 
   disable(world: World, name: string): void {
@@ -87,7 +104,8 @@ export class Schedule {
   run(world: World): void {
     const schedule = this.#idle("run");
     if (!(world instanceof World)) throw new TypeError("expected a world");
-    for (const { pass } of this.#systems.values()) for (const { layout } of pass.slots) world.meet(layout);
+    for (const { pass } of this.#systems.values())
+      for (const { layout } of pass.slots) world.meet(layout);
     this.#running = world;
     try {
       withHandler(
@@ -114,14 +132,16 @@ export class Schedule {
 
   #idle(call: string): Pointer {
     requireNoPage(call);
-    if (this.#running) throw new WeftError("misuse", `${call} is not allowed while its schedule runs`);
+    if (this.#running)
+      throw new WeftError("misuse", `${call} is not allowed while its schedule runs`);
     return this.#handle.pointer;
   }
 
   #passFor<T extends Terms>(definition: System<T>): Pass {
     const { name, terms = {}, each, eachPage, run } = definition;
     const unknown = Object.keys(definition).find((key) => !keys.includes(key));
-    if (unknown) throw new TypeError(`system ${name} has ${unknown}; it may have ${keys.join(", ")}`);
+    if (unknown)
+      throw new TypeError(`system ${name} has ${unknown}; it may have ${keys.join(", ")}`);
     if ([each, eachPage, run].filter((given) => typeof given === "function").length !== 1) {
       throw new TypeError(`system ${name} must have one function: each, eachPage or run`);
     }
@@ -132,7 +152,9 @@ export class Schedule {
         : { run: (values) => run?.(values, this.#running as World) };
     const pass = new Pass(terms, body);
     if (pass.hasRows === (run === undefined)) return pass;
-    const fault = run ? "terms about rows, so it needs each or eachPage" : "no term about rows, so it needs run";
+    const fault = run
+      ? "terms about rows, so it needs each or eachPage"
+      : "no term about rows, so it needs run";
     throw new WeftError("misuse", `system ${name} has ${fault}`);
   }
 }

@@ -1,6 +1,13 @@
 // A query is an object of terms. A callback gets an object with the same keys.
 import type { Commands } from "./commands.js";
-import { type AnyComponent, type Component, type Fields, type ScalarOf, type Schema, layoutOf } from "./component.js";
+import {
+  type AnyComponent,
+  type Component,
+  type Fields,
+  type ScalarOf,
+  type Schema,
+  layoutOf,
+} from "./component.js";
 import type { Arrays, Entity, Scalar } from "./scalars.js";
 
 type Access =
@@ -71,7 +78,9 @@ export const commands = (): Term<"commands"> => new Term("commands");
 
 /** A typed array for each kind of field that a component has. They all cover the same bytes. */
 export type Column<S extends Schema> = { readonly [K in ScalarOf<S[keyof S]> & Scalar]: Arrays[K] };
-export type ReadonlyColumn<S extends Schema> = { readonly [K in keyof Column<S>]: Readonly<Column<S>[K]> };
+export type ReadonlyColumn<S extends Schema> = {
+  readonly [K in keyof Column<S>]: Readonly<Column<S>[K]>;
+};
 
 interface Gives<S extends Schema, Read, Written> {
   read: Read;
@@ -100,12 +109,20 @@ type SchemaOf<T> = T extends { readonly schema: infer S extends Schema }
 
 /** What `each` gets. Its components are views of the row, which last until it returns. */
 export type Row<T extends Terms> = {
-  readonly [K in keyof T]: Gives<SchemaOf<T[K]>, Readonly<Fields<SchemaOf<T[K]>>>, Fields<SchemaOf<T[K]>>>[AccessOf<T[K]>];
+  readonly [K in keyof T]: Gives<
+    SchemaOf<T[K]>,
+    Readonly<Fields<SchemaOf<T[K]>>>,
+    Fields<SchemaOf<T[K]>>
+  >[AccessOf<T[K]>];
 };
 
 /** What `eachPage` gets. Its arrays last until it returns. */
 export type Columns<T extends Terms> = {
-  readonly [K in keyof T]: Gives<SchemaOf<T[K]>, ReadonlyColumn<SchemaOf<T[K]>>, Column<SchemaOf<T[K]>>>[AccessOf<T[K]>];
+  readonly [K in keyof T]: Gives<
+    SchemaOf<T[K]>,
+    ReadonlyColumn<SchemaOf<T[K]>>,
+    Column<SchemaOf<T[K]>>
+  >[AccessOf<T[K]>];
 };
 
 export interface RowContext {

@@ -30,7 +30,8 @@ export function revoke(except?: object): void {
 
 /** Runs the callback for a page. `lends` says that it gets arrays into the module's memory. */
 export function showPage(pass: object, lends: boolean, show: () => void): void {
-  if (depth === deepest) throw new WeftError("limit", `queries cannot nest more than ${deepest} deep`);
+  if (depth === deepest)
+    throw new WeftError("limit", `queries cannot nest more than ${deepest} deep`);
   if (lends) {
     native.free(allocate(headroom));
     lentTo = pass;

@@ -1,7 +1,31 @@
-import { type AnyComponent, type Component, type Fields, type Given, type Schema, type Value, layoutOf, putValues, valueOf } from "./component.js";
+import {
+  type AnyComponent,
+  type Component,
+  type Fields,
+  type Given,
+  type Schema,
+  type Value,
+  layoutOf,
+  putValues,
+  valueOf,
+} from "./component.js";
 import type { Pointer, Status } from "./exports.js";
 import { Handle } from "./handle.js";
-import { bytes, check, found, native, putBytes, putWords, reserve, scoped, takeLong, takeText, takeWord, utf8, view } from "./native.js";
+import {
+  bytes,
+  check,
+  found,
+  native,
+  putBytes,
+  putWords,
+  reserve,
+  scoped,
+  takeLong,
+  takeText,
+  takeWord,
+  utf8,
+  view,
+} from "./native.js";
 import { Pass } from "./pass.js";
 import { Reader } from "./reader.js";
 import { type Entity, checkEntity, checkScalar } from "./scalars.js";
@@ -65,7 +89,14 @@ export class World extends Reader {
   add(entity: Entity, ...components: Given[]): boolean {
     const values = this.#values(components);
     return scoped(() =>
-      found(native.weft_add(this.#changed("add"), checkEntity(entity), putValues(values), values.length)),
+      found(
+        native.weft_add(
+          this.#changed("add"),
+          checkEntity(entity),
+          putValues(values),
+          values.length,
+        ),
+      ),
     );
   }
 
@@ -92,7 +123,8 @@ export class World extends Reader {
   }
 
   has(entity: Entity, ...components: AnyComponent[]): boolean {
-    const hasOne = (type: AnyComponent) => native.weft_has(this.handle.pointer, entity, this.#type(type)) !== 0;
+    const hasOne = (type: AnyComponent) =>
+      native.weft_has(this.handle.pointer, entity, this.#type(type)) !== 0;
     return this.alive(entity) && components.every(hasOne);
   }
 
@@ -139,7 +171,9 @@ export class World extends Reader {
   lastEvents<S extends Schema>(type: Component<S>): Fields<S>[] {
     const layout = this.meet(layoutOf(type));
     const copy = (events: Pointer, most: number) =>
-      takeWord((count) => native.weft_last_events(this.handle.pointer, layout.type, events, most, count));
+      takeWord((count) =>
+        native.weft_last_events(this.handle.pointer, layout.type, events, most, count),
+      );
     return scoped(() => {
       const count = copy(0, 0);
       const events = reserve(count * layout.size);
@@ -150,7 +184,10 @@ export class World extends Reader {
 
   snapshot(): Snapshot {
     const world = this.#changed("snapshot");
-    return new Snapshot(takeWord((place) => native.weft_snapshot_new(world, place)), this.known);
+    return new Snapshot(
+      takeWord((place) => native.weft_snapshot_new(world, place)),
+      this.known,
+    );
   }
 
   /** The same operations then give the same ids, order and values as the first time. */
@@ -187,7 +224,12 @@ export class World extends Reader {
     for (const layout of this.known.values()) layout.defineIn(world);
     const load = isText ? native.weft_load_json : native.weft_load_bytes;
     const lines = takeText((unknown) =>
-      load(world, putBytes(data), data.length, putWords([options.dropUnknownTypes ? 1 : 0, unknown])),
+      load(
+        world,
+        putBytes(data),
+        data.length,
+        putWords([options.dropUnknownTypes ? 1 : 0, unknown]),
+      ),
     );
     return lines.split("\n").slice(0, -1);
   }
@@ -227,13 +269,19 @@ export class World extends Reader {
     return values;
   }
 
-  #send(call: string, send: (world: Pointer, type: Pointer, data: Pointer) => Status, given: Given): void {
+  #send(
+    call: string,
+    send: (world: Pointer, type: Pointer, data: Pointer) => Status,
+    given: Given,
+  ): void {
     const { layout, data } = valueOf(given);
     scoped(() => check(send(this.#changed(call), this.meet(layout).type, putBytes(data))));
   }
 
   #resource<S extends Schema>(type: Component<S>, required: boolean): Fields<S> | undefined {
-    return this.read(type, required, (id, data) => native.weft_get_resource(this.handle.pointer, id, data));
+    return this.read(type, required, (id, data) =>
+      native.weft_get_resource(this.handle.pointer, id, data),
+    );
   }
 
   #now<T>(use: (snapshot: Snapshot) => T): T {

@@ -86,9 +86,10 @@ enum Duty : std::uint8_t {
   duty_disabled = 2,
   duty_outgoing = 4,  ///< The head of a source's list of links.
   duty_incoming = 8,
-  duty_list = 16,  ///< A `ComponentList`.
+  duty_list = 16,   ///< A `ComponentList`.
+  duty_ghost = 32,  ///< A copy of an entity that another process owns.
 
-  hiding_duties = duty_prefab | duty_disabled,
+  hiding_duties = duty_prefab | duty_disabled | duty_ghost,
   link_duties = duty_outgoing | duty_incoming,
 };
 

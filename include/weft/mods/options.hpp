@@ -65,9 +65,10 @@ class ModGrants {
 
   template <class T>
   void grant(bool write) {
-    static_assert(detail::Reflected<T> && detail::type_info<T>.copyable,
-                  "weft: a mod knows a type by its name and fields, so the type needs WEFT_REFLECT, "
-                  "and must be copyable and versioned");
+    static_assert(
+        detail::Reflected<T> && detail::type_info<T>.copyable,
+        "weft: a mod knows a type by its name and fields, so the type needs WEFT_REFLECT, "
+        "and must be copyable and versioned");
     types_.push_back({&detail::type_info<T>, write});
   }
 

@@ -52,6 +52,7 @@ struct EffectInfo {
   Lifetime value;
   /// Unless `old` is null, the value that is replaced is moved there.
   void (*apply)(void* component, const void* effects, std::size_t count, void* old);
+  const Type& (*contents)() noexcept;  ///< Of an effect.
 };
 
 struct Term {

@@ -102,7 +102,8 @@ WEFT_INLINE void apply_effects(void* component, const void* effects, std::size_t
 
 template <class T, class Effect = typename Effects<T>::Effect>
 inline constexpr EffectInfo effect_info{
-    lifetime_of<Sent<Effect>, false>(), lifetime_of<Effect, false>(),
+    lifetime_of<Sent<Effect>, false>(),
+    lifetime_of<Effect, false>(),
     [](void* effect, void* sent) noexcept {
       move_value<Effect>(effect, &static_cast<Sent<Effect>*>(sent)->effect);
     },
@@ -116,7 +117,8 @@ inline constexpr EffectInfo effect_info{
       } else {
         apply_effects<T, Effect>(component, effects, count, old);
       }
-    }};
+    },
+    &type_of<Effect>};
 
 template <class T, class Spelled>
 struct ParameterOf<Effects<T>, Spelled> : MistakenParameter<Mistake::no_effect> {};
@@ -144,7 +146,7 @@ struct ParameterOf<Random, Spelled> : ColumnParameter<const Entity> {
   WEFT_INLINE static Random at(auto* column, std::size_t row, const Scope& scope) {
     const State& state = *scope.source.state;
     return Random(mix(mix(mix(~state.seed) + state.tick) + scope.source.place) ^
-                  address(column, row)->bits());
+                  identity_of(scope.source.world, *address(column, row)));
   }
 };
 

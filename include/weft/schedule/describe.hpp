@@ -107,12 +107,16 @@ void install_system_hooks(WorldHead& world) {
 }
 
 template <class S>
+inline constexpr bool rebuilds_grid = false;
+
+template <class S>
 constexpr SystemInfo describe_system() noexcept {
   SystemInfo info;
   if constexpr (check_system<S>()) {
     using Traits = SystemTraits<S>;
     using Reduction = typename Traits::Reduction;
     info.type = &type_info<S>;
+    info.rebuilds_grid = rebuilds_grid<S>;
     if constexpr (!is_tag<S> && std::is_default_constructible_v<S>) {
       info.make_state = [](World& world) { world.emplace_resource<S>(); };
     }
@@ -135,6 +139,7 @@ constexpr SystemInfo describe_system() noexcept {
                                                 *static_cast<Reduction*>(into),
                                                 std::move(*static_cast<Reduction*>(next)));
                         }};
+      info.reduction.contents = &type_of<Reduction>;
     }
     info.after = names_of(typename Traits::After{});
     info.before = names_of(typename Traits::Before{});

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "weft/query/query.hpp"
+#include "weft/schedule/describe.hpp"
 #include "weft/schedule/grid_index.hpp"
 
 namespace weft {
@@ -51,6 +52,12 @@ struct GridPass<Subject, Entry, TypeList<Ps...>, std::index_sequence<Is...>> {
                     Whole::signature.roles < 1U << static_cast<unsigned>(Role::added),
                 "weft: a grid's locate can take only const components, Entity, With, Without and "
                 "AnyOf");
+
+  static constexpr Signature signature = [] {
+    Signature with_ghosts = Whole::signature;
+    with_ghosts.duties |= duty_ghost;
+    return with_ghosts;
+  }();
 
   WEFT_INLINE static void rows(Entry* __restrict entries, std::size_t count,
                                [[maybe_unused]] const Scope& scope, auto* entities,
@@ -126,8 +133,9 @@ class Grid {
   template <class Function>
   WEFT_INLINE void each_partner(Entity self, const Point& centre, float radius,
                                 Function&& function) const {
+    const std::uint64_t own = detail::identity_of(index_.part, self);
     each_within(centre, radius, [&](const Entry& other) {
-      if (self < other.entity) function(other);
+      if (own < detail::identity_of(index_.part, other.entity)) function(other);
     });
   }
 
@@ -161,7 +169,7 @@ class Grid {
 
   void fill(const World& world, Executor* executor, float cell_size) {
     using Pass = detail::GridPass<Subject, Entry, typename Locate::Parameters>;
-    index_.rebuild(world, executor, cell_size, Pass::Whole::signature, &Pass::kernel);
+    index_.rebuild(world, executor, cell_size, Pass::signature, &Pass::kernel);
   }
 
   detail::GridIndex index_{dimensions, sizeof(Entry)};
@@ -185,6 +193,9 @@ struct RebuildGrid {
 };
 
 namespace detail {
+
+template <class Subject>
+inline constexpr bool rebuilds_grid<RebuildGrid<Subject>> = true;
 
 /// Unlike other unversioned data, a const grid does not keep a pass on the calling thread.
 template <class Subject, class Spelled>

@@ -71,6 +71,8 @@ struct GridIndex {
   std::uint32_t size = 0;
   std::uint32_t table_bits = 0;
   double cells_per_unit = 1;
+  /// Set if the world has a partition. Results are then ordered by cells and global ids alone.
+  const WorldHead* part = nullptr;
   GridBuffer entries;
   GridBuffer axes[3];  ///< The entries' coordinates again, for vector instructions to compare.
   GridBuffer starts;   ///< The first entry of each bucket, and then `size`.
@@ -80,6 +82,7 @@ struct GridIndex {
   GridBuffer buckets;
   GridBuffer partitioned;
   GridBuffer counts;
+  GridBuffer ids;
 };
 
 /// Finds the entries within a radius, a batch at a time.

@@ -20,6 +20,7 @@ struct MemberInfo {
 struct ReductionInfo {
   Lifetime lifetime;
   void (*fold)(void* state, void* into, void* next) = nullptr;  ///< Null if there is no `reduce`.
+  const Type& (*contents)() noexcept = nullptr;
 };
 
 /// In the order in which they run.
@@ -46,6 +47,7 @@ struct SystemInfo {
   std::uint64_t every = 1;
   std::size_t budget = 0;  ///< 0 for none.
   bool any_thread = false;
+  bool rebuilds_grid = false;  ///< It takes `World&`, and changes no entity.
   /// For a system that is defined at run time: what its calls get as `Scope::function`, and what
   /// keeps all of this.
   void* context = nullptr;

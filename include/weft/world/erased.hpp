@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <span>
+#include <string_view>
 
 #include "weft/world/head.hpp"
 
@@ -18,6 +19,9 @@ bool remove_erased(WorldHead& world, Entity entity, TypeSpan types);
 
 /// As `stored_for`, but as the value stood when the running pass began.
 const std::byte* stored_at_start(const State& state, const Store& store, Entity entity) noexcept;
+
+/// Fails during a pass, a hook or a tick, naming `call`.
+void require_between_ticks(WorldHead& world, std::string_view call);
 
 /// Keeps the descriptors that `known_types` gives, after their last world has gone.
 std::shared_ptr<const void> keep_known_types(const State& state);

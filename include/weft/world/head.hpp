@@ -25,6 +25,8 @@ struct Stats {
 
 namespace detail {
 
+class Partition;
+
 /// Reasons why a change must take the compiled path. The last is a counter.
 enum Gate : std::uint32_t {
   gate_retired = 1,     ///< Replaced pages wait for references to expire.
@@ -61,6 +63,7 @@ struct WorldHead {
   State state;
   Pool* pool = nullptr;
   World* owner = nullptr;
+  Partition* partition = nullptr;
   /// Indexed by hashes known at compile time. Whatever is not here is found by a call.
   TypeSlot types[type_slots] = {};
   Route routes[route_slots] = {};
@@ -74,6 +77,17 @@ struct WorldHead {
     return find_store(state, type_info<T>);
   }
 };
+
+/// For a world with a partition. 0 if the entity has none.
+WEFT_PURE std::uint64_t global_id(const WorldHead& world, Entity entity) noexcept;
+
+/// What stands for an entity wherever a result depends on its identity. `world` may be null.
+WEFT_INLINE std::uint64_t identity_of(const WorldHead* world, Entity entity) noexcept {
+  if (world != nullptr && world->partition != nullptr) [[unlikely]] {
+    return global_id(*world, entity);
+  }
+  return entity.bits();
+}
 
 /// What a query reads.
 struct Source {

@@ -55,6 +55,13 @@ class alignas(64) Tape {
   [[nodiscard]] bool empty() const noexcept { return first_ == nullptr; }
   [[nodiscard]] Pool* pool() const noexcept { return pool_; }
   void clear() noexcept;
+  /// Trades records with a tape of the same pool.
+  void swap_records(Tape& other) noexcept {
+    std::swap(cursor_, other.cursor_);
+    std::swap(limit_, other.limit_);
+    std::swap(first_, other.first_);
+    std::swap(last_, other.last_);
+  }
 
   /// For commands: tells this recording's `Pending`s from any other's, and counts them.
   std::uint64_t serial = 0;

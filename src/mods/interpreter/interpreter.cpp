@@ -17,7 +17,8 @@ class Interpreter final : public Machine {
  public:
   Interpreter(const std::vector<std::uint8_t>& module, Importer& importer) : importer_(importer) {
     wabt::Errors errors;
-    if (Failed(interp::ReadBinaryInterp("mod", module.data(), module.size(), {}, &errors, &code_))) {
+    if (Failed(
+            interp::ReadBinaryInterp("mod", module.data(), module.size(), {}, &errors, &code_))) {
       fail_in_engine(errors.empty() ? "" : errors[0].message);
     }
   }

@@ -28,7 +28,8 @@ class Isolate {
   Isolate() {
     platform();
     v8::Isolate::CreateParams parameters;
-    parameters.array_buffer_allocator_shared.reset(v8::ArrayBuffer::Allocator::NewDefaultAllocator());
+    parameters.array_buffer_allocator_shared.reset(
+        v8::ArrayBuffer::Allocator::NewDefaultAllocator());
     isolate_ = v8::Isolate::New(parameters);
   }
   Isolate(const Isolate&) = delete;
@@ -61,8 +62,9 @@ class Compiled final : public Machine {
     const Entered entered(isolate_);
     const v8::Local<v8::Context> context = v8::Context::New(isolate_);
     const v8::Context::Scope scope(context);
-    module_.Reset(isolate_, made(v8::WasmModuleObject::Compile(isolate_, {module.data(), module.size()}),
-                                 entered));
+    module_.Reset(
+        isolate_,
+        made(v8::WasmModuleObject::Compile(isolate_, {module.data(), module.size()}), entered));
     context_.Reset(isolate_, context);
   }
 
@@ -121,7 +123,9 @@ class Compiled final : public Machine {
  private:
   static void request(const v8::FunctionCallbackInfo<v8::Value>& call) {
     auto& self = *static_cast<Compiled*>(call.Data().As<v8::External>()->Value());
-    const auto word = [&](int i) { return static_cast<std::uint32_t>(call[i].As<v8::Int32>()->Value()); };
+    const auto word = [&](int i) {
+      return static_cast<std::uint32_t>(call[i].As<v8::Int32>()->Value());
+    };
     self.find_memory();
     std::uint32_t answer = 0;
     if (self.importer_.request(word(0), word(1), answer)) {

@@ -37,15 +37,17 @@ uint32_t turns = 0;
 WEFT_MOD(rust) {
   weft_ask(WEFT_MAY_DESTROY);
   weft_before("Move");
-  guest::use<Velocity>("Velocity", WEFT_MAY_WRITE, field("y", &Velocity::y), field("x", &Velocity::x));
+  guest::use<Velocity>("Velocity", WEFT_MAY_WRITE, field("y", &Velocity::y),
+                       field("x", &Velocity::x));
   guest::use<Ping>("Ping", WEFT_MAY_RECEIVE, field("value", &Ping::value));
   guest::define<Tally>("Tally", field("turns", &Tally::turns), field("pings", &Tally::pings));
 #if VERSION == 3
   guest::define<Rust>("Rust", field("depth", &Rust::depth), field("age", &Rust::age));
 #else
   guest::define<Rust>("Rust", field("age", &Rust::age), field("pattern", &Rust::pattern));
-  guest::system("spread", [](guest::Entity entity, guest::Random random, guest::With<Velocity>,
-                             guest::Without<Rust>) { guest::add(entity, Rust{0, random.below(1000)}); });
+  guest::system("spread",
+                [](guest::Entity entity, guest::Random random, guest::With<Velocity>,
+                   guest::Without<Rust>) { guest::add(entity, Rust{0, random.below(1000)}); });
 #endif
   guest::system("corrode", [](guest::Entity entity, Velocity& velocity, Rust& rust) {
     velocity.x -= VERSION;

@@ -127,7 +127,8 @@ WEFT_MOD(vandal) {
   const weft_field orders[] = {WEFT_MEMBER(Order, deed, WEFT_U32),
                                WEFT_MEMBER(Order, amount, WEFT_U32)};
   const weft_field xy[] = {WEFT_MEMBER(Position, x, WEFT_F32), WEFT_MEMBER(Position, y, WEFT_F32)};
-  const weft_field crates[] = {WEFT_MEMBER(Crate, open, WEFT_BOOL), WEFT_MEMBER(Crate, lid, WEFT_U8),
+  const weft_field crates[] = {WEFT_MEMBER(Crate, open, WEFT_BOOL),
+                               WEFT_MEMBER(Crate, lid, WEFT_U8),
                                WEFT_ARRAY_MEMBER(Crate, label, WEFT_TEXT)};
   weft_ask(WEFT_MAY_SPAWN);
   order_type = weft_use(&(weft_layout)WEFT_LAYOUT(Order, orders), WEFT_MAY_READ);

@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
-namespace weft::detail::mods {
+namespace weft::detail {
 
-/// A mod's text as one short line of ASCII, which can do nothing to a terminal.
+/// A stranger's text as one short line of ASCII, which can do nothing to a terminal.
 inline std::string printable(std::string_view text) {
   constexpr std::size_t longest = 256;
   std::string line(text.substr(0, longest));
@@ -15,4 +15,4 @@ inline std::string printable(std::string_view text) {
   return line;
 }
 
-}  // namespace weft::detail::mods
+}  // namespace weft::detail
