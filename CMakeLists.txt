@@ -71,6 +71,7 @@ endif()
 include(cmake/inspector.cmake)
 include(cmake/capi.cmake)
 include(cmake/mods.cmake)
+include(cmake/net.cmake)
 
 if(WEFT_BUILD_TESTS)
   enable_testing()

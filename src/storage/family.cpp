@@ -157,7 +157,9 @@ const TypeRecord* Family::find_named(const TypeName& name, std::uint32_t hash) c
 // A plugin that was first to use a type may be unloaded, so the host's functions replace its own.
 void Family::prefer_home(const TypeRecord& record, const TypeInfo& type) noexcept {
   auto& changed = const_cast<TypeRecord&>(record);
-  if (type.name->module != home_ || changed.rebound.exchange(true)) return;
+  // A record keeps only the first definition of a type that is defined at run time.
+  if (type.keeper != nullptr || type.name->module != home_ || changed.rebound.exchange(true))
+    return;
   changed.element.copy = changed.info.lifetime.copy = type.lifetime.copy;
   changed.element.move = changed.info.lifetime.move = type.lifetime.move;
   changed.element.destroy = changed.info.lifetime.destroy = type.lifetime.destroy;

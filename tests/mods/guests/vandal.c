@@ -19,7 +19,8 @@ typedef struct Number {
 
 static weft_type order_type, position, velocity, crate, score, ping, secret;
 static volatile uint32_t turns;
-static volatile char heap[1 << 16];
+static char bytes[1 << 16];
+static char* volatile heap = bytes;
 
 static Order order(void) {
   Order given = {0, 0};
@@ -64,7 +65,7 @@ static void act(const weft_page* page) {
   }
   switch (given.deed) {
     case deed_fill:
-      __builtin_memset((char*)heap, 1, amount); /* NOLINT(*.insecureAPI.*) */
+      __builtin_memset(heap, 1, amount); /* NOLINT(*.insecureAPI.*) */
       break;
     case deed_grow:
       *(volatile char*)(__builtin_wasm_memory_grow(0, amount) << 16) = 1;

@@ -1,0 +1,5 @@
+// One simulation over many processes, by MPI. Link weft::cluster.
+#pragma once
+
+#include "weft/cluster/cluster.hpp"
+#include "weft/persist.hpp"
