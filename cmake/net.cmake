@@ -15,9 +15,10 @@ endfunction()
 
 weft_add_layer(wire)
 
+set(weft_udp_versions libenet>=1.3.17 libsodium)
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
-  pkg_check_modules(weft_udp QUIET IMPORTED_TARGET GLOBAL libenet>=1.3.17 libsodium)
+  pkg_check_modules(weft_udp QUIET IMPORTED_TARGET GLOBAL ${weft_udp_versions})
 endif()
 if(weft_udp_FOUND)
   weft_add_layer(net)
@@ -31,6 +32,10 @@ find_package(MPI 3.0 QUIET COMPONENTS CXX)
 if(MPI_CXX_FOUND)
   weft_add_layer(cluster)
   target_link_libraries(weft_cluster PRIVATE weft::wire MPI::MPI_CXX)
+  # How the tests and the benchmarks start a job on this machine alone, before its number of ranks.
+  set(weft_mpirun ${MPIEXEC_EXECUTABLE} --allow-run-as-root --oversubscribe --bind-to none
+    --mca pml ob1 --mca btl self,vader --mca btl_vader_single_copy_mechanism none
+    --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo -n)
 else()
   weft_leave_out("weft::cluster" "MPI")
 endif()

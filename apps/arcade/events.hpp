@@ -1,9 +1,11 @@
 // All that passes between a game and the outside: buttons come in, and drawing and sound go out.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <weft/net/rollback.hpp>
 #include <weft/weft.hpp>
 
 namespace arcade {
@@ -19,7 +21,7 @@ struct Buttons {
 };
 WEFT_REFLECT(Buttons, held);
 
-/// A resource: the buttons of this tick and of the last.
+/// The buttons of this tick and of the last. As a resource, it has those of all players.
 struct Pad {
   std::uint8_t now = 0;
   std::uint8_t before = 0;
@@ -30,10 +32,26 @@ struct Pad {
 };
 WEFT_REFLECT(Pad, now, before);
 
+/// A resource.
+struct Players {
+  std::array<Pad, 2> pads = {};
+  std::array<bool, 2> present = {true, false};
+  bool networked = false;
+};
+WEFT_REFLECT(Players, pads, present, networked);
+
 struct ReadPad {
-  void start(weft::In<Buttons> input, weft::Res<Pad> pad) const {
-    *pad = {0, pad->now};
-    for (const Buttons& buttons : input) pad->now |= buttons.held;
+  void start(weft::In<Buttons> local, weft::In<weft::PlayerInput<Buttons>> networked,
+             weft::Res<Pad> pad, weft::Res<Players> players) const {
+    auto& pads = players->pads;
+    *players = {{{{0, pads[0].now}, {0, pads[1].now}}}, {true, false}, !networked.empty()};
+    for (const Buttons& buttons : local) pads[0].now |= buttons.held;
+    for (const auto& [player, present, buttons] : networked) {
+      if (player >= pads.size()) continue;
+      pads[player].now = buttons.held;
+      players->present[player] = present;
+    }
+    *pad = {static_cast<std::uint8_t>(pads[0].now | pads[1].now), pad->now};
   }
 };
 

@@ -34,16 +34,18 @@ struct Game {
   void (*set_up)(weft::World& world);
   void (*tick)(weft::World& world, weft::Executor& executor);
   /// What a fair player would hold in the next tick.
-  Buttons (*autoplay)(const weft::World& world);
+  Buttons (*autoplay)(const weft::World& world, weft::PeerId player);
   /// The score and the like, in one line.
   std::string (*summary)(const weft::World& world);
   const Modding* modding = nullptr;
+  bool has_coop = false;
 };
 
 inline weft::World new_world(const Game& game, std::uint64_t seed) {
   weft::World world({.seed = seed});
-  world.declare<Buttons, Draw, Sound, LeaveGameOver>();
+  world.declare<Buttons, weft::PlayerInput<Buttons>, Draw, Sound, LeaveGameOver>();
   world.set_resource(Pad{});
+  world.set_resource(Players{});
   world.set_resource(Mode::menu);
   game.set_up(world);
   return world;

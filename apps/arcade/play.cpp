@@ -54,7 +54,7 @@ void Play::on_key(int key, bool is_down) {
   held_ = is_down ? held_ | bit_of(key) : held_ & ~bit_of(key);
   if (!is_down) return;
   tapped_ |= bit_of(key);
-  if (key == SDLK_p) paused_ = !paused_;
+  if (key == SDLK_p && !session_.is_coop()) paused_ = !paused_;
   if (key == SDLK_F5 || key == SDLK_F9) use_slot(key == SDLK_F5);
   if (key == SDLK_ESCAPE) quit_ = true;
 }
@@ -66,15 +66,19 @@ bool Play::frame() {
   notice_frames_ = std::max(0, notice_frames_ - 1);
   session_.reload_mods();
   const bool may_tick = session_.may_tick();
-  if ((buttons & rewind_bit) != 0) {
+  if ((buttons & rewind_bit) != 0 && !session_.is_coop()) {
     session_.rewind(2);
     banner = "<< REWIND";
   } else if (paused_ || !may_tick) {
     if (*banner == '\0') banner = "PAUSED";
   } else if (session_.tick({static_cast<std::uint8_t>(buttons)})) {
     for (const Sound& sound : session_.world().last_events<Sound>()) speaker_.play(sound);
-  } else {
+    frames_waited_ = 0;
+  } else if (!session_.is_coop()) {
     banner = "END OF REPLAY";
+  } else {
+    tapped_ = buttons & ~held_;
+    if (++frames_waited_ > 15) banner = "WAITING";
   }
   speaker_.feed();
   screen_.show(session_.world());

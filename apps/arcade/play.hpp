@@ -37,6 +37,7 @@ class Play {
   bool quit_ = false;
   const char* notice_ = "";
   int notice_frames_ = 0;
+  std::uint64_t frames_waited_ = 0;  ///< For the other player.
 };
 
 }  // namespace arcade

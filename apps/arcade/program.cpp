@@ -16,6 +16,22 @@ namespace {
 
 constexpr std::uint64_t default_headless_ticks = 3600;
 
+void describe_coop(CLI::App& app, CoopFlags& flags) {
+  CLI::Option* host = apps::add_number(app, "--host", flags.host, 0, 65535,
+                                       "Wait for a second player on this port; 0 is any")
+                          ->type_name("PORT");
+  CLI::Option* join = app.add_option("--join", flags.join, "Be the second player")
+                          ->type_name("HOST:PORT")
+                          ->excludes(host, "--load");
+  for (CLI::Option* side : {host, join})
+    side->excludes("--record", "--replay", "--mod", "--inspect");
+  app.add_option("--listen", flags.listen, "Where to wait; 0.0.0.0 lets in other machines")
+      ->type_name("ADDRESS")
+      ->capture_default_str()
+      ->needs(host);
+  app.add_option("--secret", flags.secret, "What both players must know")->envname("WEFT_SECRET");
+}
+
 void describe_options(const Game& game, CLI::App& app, Options& options) {
   const auto add_file = [&](const char* name, std::optional<std::string>& path, const char* job) {
     return app.add_option(name, path, job)->type_name("FILE");
@@ -35,6 +51,7 @@ void describe_options(const Game& game, CLI::App& app, Options& options) {
   add_file("--screenshot", options.screenshot, "Save the last frame as a PNG");
   apps::add_inspect_option(app, options.inspect);
   if (game.modding != nullptr) apps::add_mod_options(app, options.mods);
+  if (game.has_coop) describe_coop(app, options.coop);
 }
 
 volatile std::sig_atomic_t interrupted = 0;
@@ -46,7 +63,8 @@ void run_headless(Session& session) {
     if (!session.may_tick()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
     } else if (!session.tick({})) {
-      return;
+      if (!session.is_coop()) return;
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
   }
 }
@@ -92,7 +110,8 @@ void run(const Game& game, Options options, bool has_seed) {
   options.headless = options.headless || !apps::has_display();
   if (!options.headless && !has_seed) options.seed = std::random_device()();
   if (options.headless && !options.ticks && !options.replay) options.ticks = default_headless_ticks;
-  if (!options.load && !options.replay) std::cout << "seed " << options.seed << '\n';
+  if (!options.load && !options.replay && !options.coop.join)
+    std::cout << "seed " << options.seed << '\n';
 
   Session session(game, options);
   run_and_finish(session, [&] {

@@ -40,6 +40,7 @@ Session::Session(const Game& game, const Options& options)
   }
   if (options.record) recorder_.emplace();
   if (options.ticks) stop_after(*options.ticks);
+  if (options.coop.any()) coop_.emplace(game, world_, pool_, options.coop);
   if (options.inspect) {
     inspector_.emplace(world_, weft::InspectorOptions{.port = *options.inspect,
                                                       .history = &history_,
@@ -60,7 +61,16 @@ void Session::reload_mods() {
   if (!recorder_ && !replay_ && mods_.reload(world_, modded_)) history_.clear();
 }
 
+bool Session::tick_together(Buttons buttons) {
+  const bool had_started = coop_->started();
+  if (options_.autoplay && had_started) buttons = game_.autoplay(world_, coop_->player());
+  const bool ticks = coop_->tick(buttons);
+  if (!had_started && options_.ticks) stop_after(*options_.ticks);
+  return ticks;
+}
+
 bool Session::tick(Buttons buttons) {
+  if (coop_) return tick_together(buttons);
   if (replay_) {
     if (world_.tick_count() >= replay_->last_tick()) return false;
     // Each tick's input is given just before it, because a rewind leaves none waiting.
@@ -70,7 +80,7 @@ bool Session::tick(Buttons buttons) {
       replay_->follow(world_);
     }
   } else {
-    if (options_.autoplay) buttons = game_.autoplay(world_);
+    if (options_.autoplay) buttons = game_.autoplay(world_, 0);
     if (buttons.held != 0) world_.emit(buttons);
   }
   if (recorder_) recorder_->record(world_);
@@ -87,8 +97,8 @@ void Session::rewind(std::uint64_t ticks) {
 }
 
 void Session::load(const std::string& path) {
-  if (recorder_ || replay_) {
-    throw std::runtime_error("cannot load a save while recording or replaying");
+  if (recorder_ || replay_ || coop_) {
+    throw std::runtime_error("cannot load a save while recording, replaying or playing together");
   }
   const std::uint64_t ticks_left = last_tick_ - world_.tick_count();
   open_file(game_, path, [&] {
@@ -106,6 +116,7 @@ void Session::load(const std::string& path) {
 }
 
 void Session::finish() {
+  if (coop_) coop_->finish();
   if (recorder_) recorder_->save(world_, *options_.record);
 }
 

@@ -66,8 +66,9 @@ WEFT_REFLECT(Invader, column);
 
 struct Cannon {
   std::uint8_t reload = 0;  ///< Ticks until it can fire.
+  std::uint8_t player = 0;
 };
-WEFT_REFLECT(Cannon, reload);
+WEFT_REFLECT(Cannon, reload, player);
 
 struct Shot {};
 WEFT_REFLECT(Shot);

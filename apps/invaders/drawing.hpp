@@ -73,17 +73,17 @@ struct DrawThings {
 };
 
 struct DrawGround {
-  void start(Res<const Score> score, Out<Draw> out) const {
+  void start(Res<const Score> score, Res<const Players> players, Out<Draw> out) const {
     out.emit(arcade::box(0, static_cast<int>(ground), arcade::screen_width, 1, green));
     for (int life = 0; life < std::min<int>(score->lives, 6); ++life) {
       out.emit(picture(8 + 17 * life, 230, "cannon", green));
     }
-    out.emit(arcade::text(240, 230, "R TO REWIND", arcade::grey));
+    if (!players->networked) out.emit(arcade::text(240, 230, "R TO REWIND", arcade::grey));
   }
 };
 
 struct DrawMenu {
-  void start(weft::Tick tick, Out<Draw> out) const {
+  void start(weft::Tick tick, Res<const Players> players, Out<Draw> out) const {
     out.emit(arcade::centred(42, "WEFT", arcade::grey, 2));
     out.emit(arcade::centred(62, "INVADERS", green, 4));
     for (int i = 0; i < 3; ++i) {
@@ -93,7 +93,9 @@ struct DrawMenu {
       out.emit(arcade::text(143, 111 + 16 * i, std::to_string(kind.points) + " POINTS"));
     }
     out.emit(arcade::centred(172, "PRESS SPACE", arcade::gold));
-    out.emit(arcade::centred(200, "< > MOVE   SPACE FIRE   R REWIND", arcade::grey));
+    const char* keys =
+        players->networked ? "< > MOVE   SPACE FIRE" : "< > MOVE   SPACE FIRE   R REWIND";
+    out.emit(arcade::centred(200, keys, arcade::grey));
   }
 };
 

@@ -19,10 +19,12 @@ void tick(weft::World& world, weft::Executor& executor) {
 }
 
 /// Steps out from under bombs, and otherwise goes after the invader that is lowest and nearest.
-arcade::Buttons autoplay(const weft::World& world) {
+arcade::Buttons autoplay(const weft::World& world, weft::PeerId player) {
   if (world.resource<Mode>() != Mode::playing) return arcade::tap_to_go_on(world);
   float muzzle = 0;
-  world.each([&](const Position& p, weft::With<Cannon>) { muzzle = p.x + 6; });
+  world.each([&](const Position& p, const Cannon& cannon) {
+    if (cannon.player == player) muzzle = p.x + 6;
+  });
 
   const March& march = world.resource<March>();
   const int period = 2 + world.resource<Fleet>().count / 2;
@@ -83,6 +85,7 @@ const arcade::Game game{"weft-invaders",
                         tick,
                         autoplay,
                         summary,
-                        &modding};
+                        &modding,
+                        true};
 
 }  // namespace invaders

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <optional>
+#include <utility>
 
 #include "invaders/components.hpp"
 
@@ -9,6 +11,7 @@ namespace invaders {
 
 using arcade::Mode;
 using arcade::Pad;
+using arcade::Players;
 using arcade::Sound;
 using weft::Commands;
 using weft::Entity;
@@ -136,8 +139,9 @@ struct LaunchSaucer {
 };
 
 struct Steer {
-  void each(Position& p, Cannon& cannon, Res<const Pad> pad, Commands& commands,
+  void each(Position& p, Cannon& cannon, Res<const Players> players, Commands& commands,
             Out<Sound> sound) const {
+    const Pad* pad = &players->pads[cannon.player % players->pads.size()];
     p.x = std::clamp(p.x + 1.5F * static_cast<float>(pad->direction()), 4.0F,
                      arcade::screen_width - 17.0F);
     if (cannon.reload > 0) --cannon.reload;
@@ -213,27 +217,36 @@ struct KeepScore {
   }
 };
 
-/// A lost cannon costs a life, and the next comes after a moment.
+/// A lost cannon costs one of the lives that all share, and the next comes after a moment.
 struct ReplaceCannon {
-  std::uint8_t waited = 0;
+  std::array<std::uint8_t, 2> waited = {};
+  std::array<bool, 2> was_away = {false, true};
 
-  void start(weft::World& world, Res<Score> score, Res<Mode> mode) {
-    if (world.count<Cannon>() != 0) return;
-    if (score->wave != 0) {
-      if (waited++ == 0 && score->lives > 0) --score->lives;
-      if (waited < 60) return;
+  void start(weft::World& world, Res<const Players> players, Res<Score> score, Res<Mode> mode) {
+    std::array<Entity, 2> cannons;
+    world.each([&](Entity entity, const Cannon& cannon) { cannons[cannon.player % 2U] = entity; });
+    for (std::uint8_t player = 0; player < 2; ++player) {
+      const bool arrives = std::exchange(was_away[player], !players->present[player]);
+      if (!players->present[player]) world.destroy(cannons[player]);
+      if (!players->present[player] || cannons[player]) continue;
+      if (score->wave != 0 && !arrives) {
+        if (waited[player]++ == 0 && score->lives > 0) --score->lives;
+        if (waited[player] < 60) continue;
+      }
+      waited[player] = 0;
+      if (score->lives == 0) {
+        *mode = Mode::over;
+        return;
+      }
+      world.destroy_all<Shot>();
+      const float x = !players->networked ? 154.0F : player == 0 ? 84.0F : 224.0F;
+      world.spawn<Target>(Cannon{.player = player}, Position{x, cannon_top},
+                          Body{13, 8, Side::player},
+                          Look{player == 0 ? green : arcade::gold, "cannon"});
     }
-    waited = 0;
-    if (score->lives == 0) {
-      *mode = Mode::over;
-      return;
-    }
-    world.destroy_all<Shot>();
-    world.spawn<Target, Cannon>(Position{154, cannon_top}, Body{13, 8, Side::player},
-                                Look{green, "cannon"});
   }
 };
-WEFT_REFLECT(ReplaceCannon, waited);
+WEFT_REFLECT(ReplaceCannon, waited, was_away);
 
 using Rules =
     weft::Module<arcade::ReadPad,

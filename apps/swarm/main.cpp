@@ -4,6 +4,7 @@
 #include <iostream>
 #include <memory>
 #include <new>
+#include <stdexcept>
 #include <utility>
 #include <variant>
 #include <weft/persist.hpp>
@@ -11,6 +12,7 @@
 #include "common/png.hpp"
 #include "loops.hpp"
 #include "options.hpp"
+#include "ranks.hpp"
 #include "simulation.hpp"
 #include "window.hpp"
 
@@ -30,6 +32,14 @@ void print_summary(Simulation& simulation) {
 }
 
 void run(const Options& options) {
+  if (options.cluster) {
+#if defined(WEFT_APPS_HAVE_MPI)
+    return run_as_rank(options);
+#else
+    throw std::runtime_error(
+        "this program was built without MPI; run scripts/setup cluster, and build again");
+#endif
+  }
   if (options.screenshot) {
     apps::check_writable(*options.screenshot);
   }

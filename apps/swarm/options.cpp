@@ -73,6 +73,10 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
       ->type_name("FILE.png");
   apps::add_inspect_option(app, options.inspect);
   apps::add_mod_options(app, options.mods);
+  app.add_flag("--cluster", options.cluster,
+               "Be one rank under mpirun. --save and --load then take a folder")
+      ->needs("--headless")
+      ->excludes("--inspect", "--mod", "--screenshot");
   app.callback([&] {
     if (options.load && !is_built_in(options.scene)) {
       throw CLI::ExcludesError("--load", "--scene FILE.json");
@@ -91,7 +95,8 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
   if (options.load && app.count("--seed") != 0) {
     std::cerr << "weft-swarm: the save has its own seed, so --seed has no effect\n";
   }
-  if (options.load && scene->count() == 0) {
+  if (options.cluster && app.count("--threads") == 0) options.threads = 1;
+  if (options.load && scene->count() == 0 && !options.cluster) {
     options.scene.clear();
   }
   return options;

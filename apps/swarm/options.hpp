@@ -19,6 +19,7 @@ struct Options {
   std::optional<std::string> load = {};
   std::optional<std::string> save = {};
   bool headless = false;
+  bool cluster = false;
   std::size_t entities = 1;
   std::optional<std::uint64_t> ticks;
   std::size_t threads = 1;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <weft/cluster/space.hpp>
 #include <weft/mods.hpp>
 
 #include "canvas.hpp"
@@ -32,6 +33,11 @@ class Scene {
   virtual void adopt(weft::World& /*world*/) const {}
 
   [[nodiscard]] virtual weft::ModGrants grants() const { return {}; }
+
+  /// For a cluster.
+  [[nodiscard]] virtual weft::Axis axis() const {
+    return {[](weft::Entity /*any*/) { return 0; }, 0};
+  }
 
   /// The scene lists its systems, and mods follow.
   weft::DynamicSchedule schedule;

@@ -72,6 +72,9 @@ Start from_save(const std::string& path, const Options& options) {
 }  // namespace
 
 Start make_start(const Options& options) {
+  if (options.load && options.cluster) {
+    return empty_start(options.scene, make_scene(options.scene), options);
+  }
   if (options.load) return from_save(*options.load, options);
   if (options.scene_file) return from_scene_file(*options.scene_file, options);
   return populate(make_scene(options.scene), options);

@@ -17,7 +17,7 @@ struct Start {
   apps::Mods mods = {};
 };
 
-/// From a save, a scene file or the seed, as the options say.
+/// From a save, a scene file or the seed, as the options say. A cluster loads its own save.
 Start make_start(const Options& options);
 
 /// From the seed.

@@ -44,7 +44,7 @@ int untidiness(Well well, const Shape& shape, Cell corner) {
 }
 
 /// Finds the tidiest place, and taps its way there.
-arcade::Buttons autoplay(const weft::World& world) {
+arcade::Buttons autoplay(const weft::World& world, weft::PeerId /*player*/) {
   if (world.resource<Mode>() != Mode::playing) return arcade::tap_to_go_on(world);
   const auto& well = world.resource<Well>();
   std::uint8_t button = 0;

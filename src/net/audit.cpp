@@ -40,11 +40,15 @@ void Audit::add(const Snapshot& final_world) {
   if (transport_.is_host()) {
     for (auto& [peer, subject] : subjects_) judge(peer, subject);
   } else {
-    Writer out = net::begin(Letter::hash);
-    out.plain(digest);
-    transport_.send(0, out.bytes(), Delivery::reliable);
+    if (unsent_.size() == 0) unsent_ = net::begin(Letter::hash);
+    unsent_.plain(digest);
   }
   trim();
+}
+
+void Audit::send_hashes() {
+  if (unsent_.size() != 0) transport_.send(0, unsent_.bytes(), Delivery::reliable);
+  unsent_.clear();
 }
 
 void Audit::trim() {
@@ -120,9 +124,11 @@ void Audit::on_message(PeerId peer, Letter letter, wire::Reader& in) {
     note(subject, {Entity::from_bits(in.plain<std::uint64_t>()), printable(in.text()),
                    printable(in.text()), printable(in.text()), printable(in.text())});
   } else {
-    const auto digest = in.plain<std::uint64_t>();
-    expect(subject.hashes.size() < most_samples, "it has hashes of ticks that are far ahead");
-    if (!subject.differs) subject.hashes.push_back(digest);
+    while (!in.empty()) {
+      const auto digest = in.plain<std::uint64_t>();
+      expect(subject.hashes.size() < most_samples, "it has hashes of ticks that are far ahead");
+      if (!subject.differs) subject.hashes.push_back(digest);
+    }
     judge(peer, subject);
   }
   trim();

@@ -22,6 +22,8 @@ class Audit {
   void end(PeerId peer) { subjects_.erase(peer); }
 
   void add(const Snapshot& final_world);
+  /// On a client: those that have been added since the last call.
+  void send_hashes();
   void on_message(PeerId peer, Letter letter, wire::Reader& in);
   /// Every world so far has been compared.
   [[nodiscard]] bool settled() const;
@@ -49,6 +51,7 @@ class Audit {
   std::uint32_t every_;
   std::map<std::uint64_t, Sample> samples_;
   std::map<PeerId, Subject> subjects_;
+  Writer unsent_;
 };
 
 }  // namespace weft::detail::net

@@ -72,8 +72,8 @@ void Session::read_inputs(wire::Reader& in, PeerId seat, bool all) {
 }
 
 void Session::send_inputs(bool at_once) {
-  // Several messages a tick would only meet the host's limit.
-  const auto pause = std::chrono::milliseconds(at_once ? 2 : 15);
+  // A simulation that runs flat out is to stay within the host's limit.
+  const auto pause = std::chrono::milliseconds(at_once ? 3 : 15);
   const Clock::time_point now = Clock::now();
   std::uint64_t wanted = ~std::uint64_t{0};
   for (PeerId seat = 0; seat < options_.players; ++seat) {
@@ -87,6 +87,7 @@ void Session::send_inputs(bool at_once) {
     }
     if (now - other.spoken < pause) continue;
     other.spoken = now;
+    audit_->send_hashes();
     Writer out = begin(Letter::inputs);
     write_inputs(out, seat, false);
     transport_.send(other.peer, out.bytes(), Delivery::any_order);

@@ -175,11 +175,11 @@ Universe& Universe::operator=(Universe&& other) noexcept = default;
 Universe::~Universe() = default;
 
 Universe Universe::host(World& world, const Protocol& protocol, const NetOptions& options) {
-  return Universe(std::make_unique<Node>(world, protocol.data_, options, true));
+  return Universe(std::make_unique<Node>(world, data_of(protocol), options, true));
 }
 
 Universe Universe::join(World& world, const Protocol& protocol, const NetOptions& options) {
-  return Universe(std::make_unique<Node>(world, protocol.data_, options, false));
+  return Universe(std::make_unique<Node>(world, data_of(protocol), options, false));
 }
 
 void Universe::receive() { node_->receive(); }

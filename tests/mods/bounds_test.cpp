@@ -14,7 +14,7 @@ constexpr Misdeed misdeeds[] = {
     {deed_spin, ~0U, "act ran out of fuel"},
     {deed_fill, ~0U >> 1, "act ran out of fuel"},
     {deed_grow, 1000, "ModLimits::memory_bytes"},
-    {deed_recurse, 100'000, "ModLimits::call_depth"},
+    {deed_recurse, 1000, "ModLimits::call_depth"},
     {deed_spawn, 11, "more than 10 entities"},
     {deed_request, 1000, "ModLimits::request_bytes"},
     {deed_trap, 0, "unreachable"},

@@ -24,6 +24,8 @@ class Flock final : public Scene {
 
   void adopt(weft::World& world) const override { flock::adopt(world); }
 
+  [[nodiscard]] weft::Axis axis() const override { return flock::axis(); }
+
   [[nodiscard]] weft::ModGrants grants() const override {
     return weft::ModGrants()
         .read<Position, Bird, Hawk, Habitat, Census>()

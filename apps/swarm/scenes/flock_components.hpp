@@ -30,6 +30,7 @@ WEFT_REFLECT(Velocity, x, y);
 struct Bite {
   int damage = 0;
 };
+WEFT_REFLECT(Bite, damage);
 
 struct Bird {
   int health = 100;

@@ -51,6 +51,11 @@ void populate(weft::World& world, std::size_t entities, std::uint64_t seed) {
 
 void add_systems(weft::DynamicSchedule& schedule) { schedule.add<Rules>(); }
 
+weft::Axis axis() {
+  return {[](const Position& p) { return p.x; },
+          std::max({bird_sight, alarm_distance, hawk_sight})};
+}
+
 void adopt(weft::World& world) {
   float height = 30;
   world.each([&](weft::Entity entity, const Position& p) {

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <weft/weft.hpp>
+#include <weft/cluster/space.hpp>
 
 /// The flock without its picture, which the benchmarks run too.
 namespace swarm::flock {
@@ -11,6 +11,9 @@ namespace swarm::flock {
 void populate(weft::World& world, std::size_t entities, std::uint64_t seed);
 
 void add_systems(weft::DynamicSchedule& schedule);
+
+/// Along the field, and as far as any creature sees.
+weft::Axis axis();
 
 /// Checks a world from a file, and gives it a habitat that holds its creatures if it has none.
 void adopt(weft::World& world);

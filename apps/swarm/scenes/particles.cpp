@@ -47,6 +47,10 @@ class Particles final : public Scene {
     });
   }
 
+  [[nodiscard]] weft::Axis axis() const override {
+    return {[](const Position& p) { return p.x; }, 0};
+  }
+
   [[nodiscard]] weft::ModGrants grants() const override {
     return weft::ModGrants().read<Position, Age, Rotation>().write<Velocity>().require<Velocity>(
         [](const Velocity& v) { return v.x * v.x + v.y * v.y + v.z * v.z < 1e6F; });

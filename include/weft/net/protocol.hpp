@@ -10,6 +10,8 @@
 
 namespace weft {
 
+class Protocol;
+
 /// An event that came from another process. Each comes both as an `E` and as one of these.
 template <class E>
 struct From {
@@ -43,6 +45,8 @@ struct ProtocolData {
   std::vector<Watched> components = {};
   std::vector<const TypeInfo*> resources = {};
 };
+
+inline const ProtocolData& data_of(const Protocol& protocol) noexcept;
 
 }  // namespace detail
 
@@ -90,9 +94,13 @@ class Protocol {
   }
 
  private:
-  friend class Universe;
+  friend const detail::ProtocolData& detail::data_of(const Protocol& protocol) noexcept;
 
   detail::ProtocolData data_;
 };
+
+inline const detail::ProtocolData& detail::data_of(const Protocol& protocol) noexcept {
+  return protocol.data_;
+}
 
 }  // namespace weft
