@@ -13,8 +13,8 @@ elseif(NOT EnTT_FOUND)
 elseif(NOT TARGET weft::inspector OR NOT WEFT_XXHASH_LIBRARY)
   weft_leave_out("the benchmarks" "weft::inspector or the xxHash library")
   return()
-elseif(NOT TARGET weft::mods_v8)
-  weft_leave_out("the benchmarks" "weft::mods_v8")
+elseif(NOT TARGET weft::mods_v8 OR NOT TARGET weft::net OR NOT TARGET weft::cluster)
+  weft_leave_out("the benchmarks" "weft::mods_v8, weft::net or weft::cluster")
   return()
 endif()
 
@@ -33,10 +33,13 @@ target_include_directories(weft_bench_sides PRIVATE ${swarm_directory})
 # As weft-swarm builds it.
 set_source_files_properties(${flock_source} PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 target_link_libraries(weft_bench_sides
-  PUBLIC weft_bench_options PRIVATE weft::persist EnTT::EnTT ${WEFT_XXHASH_LIBRARY})
+  PUBLIC weft_bench_options PRIVATE weft::net EnTT::EnTT ${WEFT_XXHASH_LIBRARY})
 
 add_executable(weft-bench-memory external/memory_probe.cpp)
 target_link_libraries(weft-bench-memory PRIVATE weft_bench_sides)
+add_executable(weft-bench-cluster external/cluster_probe.cpp)
+target_include_directories(weft-bench-cluster PRIVATE ${swarm_directory})
+target_link_libraries(weft-bench-cluster PRIVATE weft_bench_sides weft::cluster)
 add_executable(weft-bench-json external/json_probe.cpp)
 target_link_libraries(weft-bench-json PRIVATE weft_bench_options weft::persist)
 
@@ -46,13 +49,14 @@ add_executable(weft-bench-entt-program programs/entt_program.cpp)
 target_link_libraries(weft-bench-entt-program PRIVATE EnTT::EnTT weft_warnings)
 
 set(generated_directory ${CMAKE_CURRENT_BINARY_DIR}/generated/$<CONFIG>)
+list(JOIN weft_mpirun "\", \"" mpirun_words)
 configure_file(external/build_paths.hpp.in build_paths.hpp.in @ONLY)
 file(GENERATE OUTPUT ${generated_directory}/build_paths.hpp
   INPUT ${CMAKE_CURRENT_BINARY_DIR}/build_paths.hpp.in)
 
 add_executable(weft-bench
-  main.cpp rows.cpp inspector_rows.cpp mod_rows.cpp save_rows.cpp transaction_rows.cpp
-  tree_rows.cpp harness/report.cpp harness/runner.cpp
+  main.cpp rows.cpp inspector_rows.cpp mod_rows.cpp net_rows.cpp save_rows.cpp
+  transaction_rows.cpp tree_rows.cpp harness/report.cpp harness/runner.cpp
   external/compile.cpp external/memory.cpp external/process.cpp)
 target_include_directories(weft-bench PRIVATE ${generated_directory})
 target_link_libraries(weft-bench PRIVATE
@@ -60,11 +64,11 @@ target_link_libraries(weft-bench PRIVATE
 weft_add_mod(weft_mod_move move.wasm mods/move.cpp ${weft_mod_warnings})
 target_compile_definitions(weft-bench PRIVATE WEFT_MOVE_MOD="${CMAKE_CURRENT_BINARY_DIR}/move.wasm")
 set_target_properties(weft-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(weft-bench weft_mod_move
+add_dependencies(weft-bench weft_mod_move weft-bench-cluster
   weft-bench-json weft-bench-memory weft-bench-weft-program weft-bench-entt-program)
 
 # Only that the sides agree: timings on a shared machine prove nothing.
 add_test(NAME bench.checksums
   COMMAND weft-bench --quick
-    --filter "move/16k|tables|frame/(64|1m-lanes)|tree/(changing|inst)|save/|first-page|effects|empty|mod/(v8|one)|tx/(move$|set-random|read)")
+    --filter "move/16k|tables|frame/(64|1m-lanes)|tree/(changing|inst)|save/|first-page|effects|empty|mod/(v8|one)|net/(interest$|rollback)|cluster/100k$|tx/(move$|set-random|read)")
 set_tests_properties(bench.checksums PROPERTIES LABELS bench)

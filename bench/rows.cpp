@@ -9,6 +9,7 @@
 #include "external/external.hpp"
 #include "inspector_rows.hpp"
 #include "mod_rows.hpp"
+#include "net_rows.hpp"
 #include "row_parts.hpp"
 #include "save_rows.hpp"
 #include "sides/arrays_side.hpp"
@@ -248,6 +249,7 @@ std::vector<Row> all_rows() {
   add_system_rows(rows);
   add_inspector_rows(rows);
   add_mod_rows(rows);
+  add_net_rows(rows);
   add_external_rows(rows);
   return rows;
 }

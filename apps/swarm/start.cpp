@@ -17,7 +17,8 @@ namespace {
 Start empty_start(const std::string& name, std::unique_ptr<Scene> scene, const Options& options) {
   Start start{name, std::move(scene), weft::World(weft::WorldOptions{.seed = options.seed})};
   start.scene->declare(start.world);
-  start.mods = apps::Mods(options.mods, start.scene->grants());
+  start.mods =
+      apps::Mods(options.mods, start.scene->grants(), {.page_bytes = std::size_t{2047} << 20});
   start.mods.declare(start.world);
   start.mods.join(start.scene->schedule);
   return start;

@@ -1,8 +1,8 @@
 /* Weft for C11, and for any language that can call C. Link weft::capi. See docs/c.md.
  *
- * A call that can fail gives a status, and changes nothing if it does. A null handle or pointer is
- * WEFT_MISUSE, unless a comment allows it. Weft copies all that it is given, but for callbacks and
- * their `user` pointers. */
+ * A call that can fail gives a status, and changes nothing if it does, but for what the callbacks
+ * of a query or a tick had written. A null handle or pointer is WEFT_MISUSE, unless a comment
+ * allows it. Weft copies all that it is given, but for callbacks and their `user` pointers. */
 #ifndef WEFT_WEFT_H
 #define WEFT_WEFT_H
 
@@ -75,8 +75,9 @@ WEFT_API weft_status weft_compact(weft_world* world);
 /* Checks every internal invariant. */
 WEFT_API weft_status weft_validate(const weft_world* world);
 
-/* Types. One serves as a component, a resource and an event, in any world. Its handle lasts until
- * the weft_world that gave it, and the snapshots and forks of that, have all been freed. */
+/* Types. One serves as a component, a resource and an event, in any world that has no other type of
+ * its name. Its handle lasts until the weft_world that gave it, and the snapshots and forks of
+ * that, have all been freed. */
 
 typedef struct weft_type weft_type;
 

@@ -30,10 +30,26 @@ bool holds_any(const State& state, const TypeInfo& type) noexcept {
          std::ranges::any_of(std::span(state.tables.as<const Table>(), state.tables.size), has_it);
 }
 
-ModSystem::ModSystem(std::unique_ptr<Sandbox> sandbox, Manifest manifest)
+ModSystem::ModSystem(std::unique_ptr<Sandbox> sandbox, Manifest manifest,
+                     std::shared_ptr<const Permit> permit)
     : System({joined("mod.", manifest.name), manifest.after, manifest.before}, needs_of(manifest)),
       sandbox_(std::move(sandbox)),
-      manifest_(std::move(manifest)) {}
+      manifest_(std::move(manifest)),
+      permit_(std::move(permit)) {}
+
+std::vector<const TypeInfo*> ModSystem::other_layouts(const State& state) const {
+  std::vector<const TypeInfo*> others;
+  for (const Store* store : std::span(state.stores, state.store_count)) {
+    if (store == nullptr || info_of(*store->type).keeper == nullptr) continue;
+    const TypeName& name = *info_of(*store->type).name;
+    const auto replaces = [&](const Manifest::KnownType& type) {
+      return type.own && type.view->name() == name.text &&
+             !same_type(*type.view->type().name, name);
+    };
+    if (std::ranges::any_of(manifest_.types, replaces)) others.push_back(&info_of(*store->type));
+  }
+  return others;
+}
 
 bool ModSystem::take(const runtime::Page& page) {
   World& world = *page.scope.source.world->owner;
@@ -56,9 +72,10 @@ std::string ModSystem::run_turn(World& world, const runtime::Page& page, const M
   log_.clear();
   try {
     sandbox_->begin_turn(memory);
-    for (const runtime::ViewPointer& old : outdated) {
-      if (!holds_any(head_of(world).state, old->type())) continue;
-      fault("found ", old->name(), " as it was before a reload; call Mod::declare and Mod::enable");
+    for (const TypeInfo* old : other_layouts(head_of(world).state)) {
+      if (!holds_any(head_of(world).state, *old)) continue;
+      fault("found ", old->name->text,
+            " as another version has it; call Mod::declare and Mod::enable");
     }
     Passes passes(*sandbox_, manifest_, requests, log_, world);
     for (const Manifest::System& system : manifest_.systems) passes.run(*(running = &system));

@@ -15,7 +15,8 @@ namespace weft::detail::mods {
 /// all their writes can be dropped before anything else has seen them.
 class ModSystem final : public runtime::System {
  public:
-  ModSystem(std::unique_ptr<Sandbox> sandbox, Manifest manifest);
+  ModSystem(std::unique_ptr<Sandbox> sandbox, Manifest manifest,
+            std::shared_ptr<const Permit> permit);
 
   bool take(const runtime::Page& page) override;
 
@@ -23,8 +24,9 @@ class ModSystem final : public runtime::System {
   [[nodiscard]] std::uint64_t digest() const noexcept { return sandbox_->digest(); }
   [[nodiscard]] std::uint64_t fuel_used() const noexcept { return fuel_used_; }
 
-  /// Earlier versions' layouts of its types. A snapshot may bring them back.
-  std::vector<runtime::ViewPointer> outdated;
+  /// The world's other types of the name of one of its own, from other versions of the mod.
+  [[nodiscard]] std::vector<const TypeInfo*> other_layouts(const State& state) const;
+  [[nodiscard]] const void* lineage() const noexcept override { return permit_.get(); }
 
  private:
   /// Gives the fault, if there is one.
@@ -32,6 +34,7 @@ class ModSystem final : public runtime::System {
 
   std::unique_ptr<Sandbox> sandbox_;
   Manifest manifest_;
+  std::shared_ptr<const Permit> permit_;
   UndoLog log_;
   std::mutex mutex_;  ///< One schedule may run several worlds at once.
   std::atomic<std::uint64_t> fuel_used_{0};

@@ -37,6 +37,11 @@ void Passes::call(PageHead& head) {
 bool Passes::take(const runtime::Page& page) {
   const std::span<const runtime::Need> needs = page.terms.needs();
   const std::vector<std::size_t>& columns = system_->columns;
+  copied_ += page.rows * (page.terms.row_bytes() + sizeof(Entity));
+  if (copied_ > sandbox_.limits().page_bytes) {
+    fault_at_limit("was due more than ", sandbox_.limits().page_bytes,
+                   " bytes of rows in a tick (ModLimits::page_bytes)");
+  }
   PageHead head{};
   head.rows = static_cast<std::uint32_t>(page.rows);
   const std::byte* before[runtime::max_needs] = {};

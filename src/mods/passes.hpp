@@ -33,6 +33,7 @@ class Passes final : runtime::PageTaker {
   WorldHead& world_;
   const Manifest::System* system_ = nullptr;
   std::uint64_t seed_;
+  std::uint64_t copied_ = 0;
 };
 
 }  // namespace weft::detail::mods

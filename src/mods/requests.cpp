@@ -167,14 +167,24 @@ void Requests::insert(ChangeList::Kind kind, const Arguments& given) {
     count_instance(view);
     components[i] = {&view, take_value(type, value.data)};
   }
-  changes_.record(kind, given.entity, {components, given.b});
+  record(kind, given.entity, {components, given.b});
 }
 
 void Requests::remove(const Arguments& given) {
   const Manifest::KnownType& type = manifest_.type(given.a, may_write, "removed");
   if (!type.own) require_permission(may_destroy, "removed a component of the host's");
   const runtime::Given component{type.view.get(), nullptr};
-  changes_.record(ChangeList::Kind::remove, given.entity, {&component, 1});
+  record(ChangeList::Kind::remove, given.entity, {&component, 1});
+}
+
+void Requests::record(ChangeList::Kind kind, Entity entity,
+                      std::span<const runtime::Given> components) {
+  const bool spawns = kind == ChangeList::Kind::spawn;
+  if (!footprint_) footprint_.emplace(state(), manifest_, sandbox_.limits());
+  if (spawns || entity) {
+    footprint_->change(spawns ? Entity() : entity, components, kind != ChangeList::Kind::remove);
+  }
+  changes_.record(kind, entity, components);
 }
 
 void Requests::commit() {

@@ -3,8 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
+#include "mods/footprint.hpp"
 #include "mods/manifest.hpp"
 #include "runtime/changes.hpp"
 #include "runtime/pages.hpp"
@@ -46,6 +48,8 @@ class Requests final : public Answerer {
   void insert(runtime::ChangeList::Kind kind, const Arguments& given);
   void count_instance(const runtime::View& view);
   void remove(const Arguments& given);
+  void record(runtime::ChangeList::Kind kind, Entity entity,
+              std::span<const runtime::Given> components);
 
   Sandbox& sandbox_;
   const Manifest& manifest_;
@@ -58,6 +62,7 @@ class Requests final : public Answerer {
   runtime::ChangeList changes_;
   std::map<const runtime::View*, std::size_t> instances_;  ///< New, of types with a capacity.
   std::size_t spawns_ = 0;
+  std::optional<Footprint> footprint_;
 };
 
 }  // namespace weft::detail::mods

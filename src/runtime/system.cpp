@@ -58,6 +58,14 @@ void add_system(DynamicSchedule& schedule, const System& system, const System* o
   ScheduleEditor::replace(schedule, entries, "adding a system");
 }
 
+const System* find_version(const DynamicSchedule& schedule, const System& system) noexcept {
+  for (const Entry& entry : ScheduleEditor::entries(schedule)) {
+    const auto* listed = static_cast<const System*>(entry.system->context);
+    if (entry.system->keeper != nullptr && listed->lineage() == system.lineage()) return listed;
+  }
+  return nullptr;
+}
+
 std::vector<Entry> find_systems(const DynamicSchedule& schedule, std::string_view name) {
   std::vector<Entry> found;
   for (const Entry& entry : ScheduleEditor::entries(schedule)) {

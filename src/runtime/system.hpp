@@ -33,6 +33,9 @@ class System : public Counted, public PageTaker {
   [[nodiscard]] const std::string& name() const noexcept { return placement_.name; }
   [[nodiscard]] Entry entry() const noexcept { return {&info_, {}}; }
 
+  /// The same for all versions of one system.
+  [[nodiscard]] virtual const void* lineage() const noexcept { return this; }
+
   /// After `remove_system`, although copies of the schedule may still run it.
   virtual void on_removed() noexcept {}
 
@@ -50,6 +53,9 @@ class System : public Counted, public PageTaker {
 
 /// Lists it last. One of the same name is an `Error`, unless that is `old`, whose place it takes.
 void add_system(DynamicSchedule& schedule, const System& system, const System* old = nullptr);
+
+/// The version of it that the schedule has, or null.
+const System* find_version(const DynamicSchedule& schedule, const System& system) noexcept;
 
 /// Those that go by the name, which may be C++ systems too. None is an `Error`.
 std::vector<Entry> find_systems(const DynamicSchedule& schedule, std::string_view name);

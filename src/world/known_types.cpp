@@ -133,10 +133,17 @@ std::string saved_name(const TypeInfo& type) {
   return label == 0 ? name : name.append("#").append(std::to_string(label));
 }
 
+/// A fork that has not met the type's successor goes on with the type.
+static bool is_replaced(const State& state, const TypeRecord& type) noexcept {
+  return type.superseded && std::ranges::any_of(stores_of(state), [&](const Store* store) {
+           return store != nullptr && !store->type->superseded && store->type->text == type.text;
+         });
+}
+
 std::vector<const TypeInfo*> known_types(const State& state) {
   std::vector<const TypeInfo*> types;
   for (const Store* store : stores_of(state)) {
-    if (store != nullptr && !store->type->superseded) types.push_back(&store->type->info);
+    if (store != nullptr && !is_replaced(state, *store->type)) types.push_back(&store->type->info);
   }
   return types;
 }
@@ -154,7 +161,7 @@ const TypeInfo* find_known(const State& state, std::string_view name) {
   for (const bool by_alias : {false, true}) {
     const TypeInfo* found = nullptr;
     for (const Store* store : stores_of(state)) {
-      if (store == nullptr || store->type->superseded) continue;
+      if (store == nullptr || is_replaced(state, *store->type)) continue;
       const TypeInfo& type = store->type->info;
       if (by_alias ? std::ranges::count(type.contents().aliases, name) == 0 : !has_name(type)) {
         continue;

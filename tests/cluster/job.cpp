@@ -123,7 +123,8 @@ void balance() {
   for (int tick = 0; tick <= 40; ++tick) cluster.run(rules);
   require(cluster, cluster.borders().size() == 3 && cluster.borders()[0] > 120,
           "the borders stayed");
-  require(cluster, world.count<Speed>() > 1800 && world.count<Speed>() < 2200, "the load is uneven");
+  require(cluster, world.count<Speed>() > 1800 && world.count<Speed>() < 2200,
+          "the load is uneven");
   require(cluster, cluster.size() == 8000, "some are lost");
   print_state(cluster, "balanced");
 }

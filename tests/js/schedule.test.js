@@ -67,6 +67,18 @@ test("events reach this tick's readers and the next one's", () => {
   assert.deepEqual([world.resource(Count).value, world.tick], [2, 2]);
 });
 
+test("a run may change its resource both through its term and through the world", () => {
+  const Pair = component("Pair", { a: "i32", b: "i32" });
+  const world = new World();
+  world.setResource(Pair);
+  const run = ({ pair }, now) => {
+    now.setResource(Pair({ a: 5 }));
+    pair.b = 6;
+  };
+  new Schedule().add({ name: "both", terms: { pair: resource(write(Pair)) }, run }).run(world);
+  assert.deepEqual(world.resource(Pair), { a: 5, b: 6 });
+});
+
 test("what a system throws comes out of run, and the world can be restored", () => {
   const fault = new Error("mine");
   const schedule = new Schedule().add({

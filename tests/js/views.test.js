@@ -56,20 +56,34 @@ test("writing to a column that is only read reaches neither the world nor its sn
   const before = shared.hash();
   for (const reader of [world, shared])
     reader.eachPage({ heat: Heat }, ({ heat }) => heat.f32.fill(-1));
-  assert.throws(
-    () => world.each({ heat: Heat }, ({ heat }) => (heat.value = 1)),
-    /take write\(Heat\)/,
-  );
+  assert.throws(() => world.each({ heat: Heat }, ({ heat }) => (heat.value = 1)), /read only/);
   assert.deepEqual([world.hash(), shared.hash()], [before, before]);
 });
 
-test("a row or commands that are kept throw when they are used", () => {
-  const world = filled(1);
+test("a row that is kept is a copy, and commands that are kept throw", () => {
+  const world = filled(3);
+  const kept = [];
+  world.each({ heat: write(Heat), later: commands() }, (row) => {
+    kept.push(row);
+    kept[0].heat.value += 100;
+  });
+  const stored = [];
+  world.each({ heat: Heat }, ({ heat }) => void stored.push(heat));
+  assert.deepEqual(stored, [{ value: 100 }, { value: 1 }, { value: 2 }]);
+  assert.throws(() => kept[0].later.spawn(), /used after its callback returned/);
+});
+
+test("a copy from an earlier tick is not written back", () => {
+  const world = filled(1, Spark);
   let kept;
-  world.each({ heat: write(Heat), later: commands() }, (row) => void (kept = { ...row }));
-  assert.throws(() => kept.heat.value, /used after each returned/);
-  assert.throws(() => (kept.heat.value = 1), /used after each returned/);
-  assert.throws(() => kept.later.spawn(), /used after its callback returned/);
+  const schedule = new Schedule().add({
+    name: "keep",
+    terms: { spark: write(Spark) },
+    eachPage: ({ spark }) => void (kept ? kept.fill(666) : (kept = spark.f32)),
+  });
+  schedule.run(world);
+  schedule.run(world);
+  world.each({ spark: Spark }, ({ spark }) => assert.equal(spark.value, 0));
 });
 
 test("nothing in a callback can move pages, and commands that grow memory lose no write", () => {

@@ -85,6 +85,23 @@ TEST_P(Modded, UpToEachBoundItRuns) {
   EXPECT_EQ(world.size(), 21U);
 }
 
+TEST_P(Modded, WhatItMakesTheHostHoldIsBounded) {
+  const std::pair<ModLimits, const char*> cases[] = {
+      {{.page_bytes = 10'000}, "ModLimits::page_bytes"},
+      {{.world_bytes = 8000}, "ModLimits::world_bytes"},
+      {{.tables = 1}, "ModLimits::tables"},
+      {{.page_bytes = 40'000, .world_bytes = 8100, .tables = 2}, ""}};
+  for (const auto& [limits, words] : cases) {
+    Host host(GetParam());
+    host.options.limits = limits;
+    host.world.spawn_many(1000, [](std::size_t /*i*/) { return Velocity{}; });
+    host.join("rust1");
+    host.run(3);
+    const std::string fault = host.mod->fault(host.world);
+    EXPECT_TRUE(*words == 0 ? fault.empty() : contains(fault, words)) << fault;
+  }
+}
+
 TEST_P(Modded, BulkMemoryCostsFuel) {
   join("vandal");
   order(deed_fill, 0);

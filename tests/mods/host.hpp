@@ -28,6 +28,7 @@ struct Crate {
   std::string label = "apples, and more than a mod has room for";
   bool open = false;
   Lid lid = Lid::flat;
+  int unlisted = 0;
 };
 WEFT_REFLECT(Crate, label, open, lid);
 struct Order {

@@ -115,11 +115,47 @@ TEST_P(Modded, ReloadConvertsAChangedLayout) {
 
   world.restore(old);
   run();
-  EXPECT_TRUE(contains(mod->fault(world), "as it was before a reload"));
+  EXPECT_TRUE(contains(mod->fault(world), "rust.Rust as another version has it"));
   world.restore(old);
   mod->declare(world);
   run();
   EXPECT_EQ(hash(world.snapshot()), converted);
+}
+
+TEST_P(Modded, AConversionKeepsTheHostsUnlistedFieldsAndLeavesForksAlone) {
+  join("rust1");
+  run(3);
+  world.get<Crate>(box).unlisted = 42;
+  World fork(world.snapshot());
+  mod->reload(guest("rust3"), world, schedule);
+  EXPECT_EQ(world.get<Crate>(box).unlisted, 42);
+  load_bytes(fork, to_bytes(fork.snapshot()));
+  EXPECT_TRUE(contains(fork.describe(box), "pattern"));
+}
+
+TEST_P(Modded, AnotherModObjectWithAnotherLayoutWaitsForDeclare) {
+  join("rust1");
+  run(3);
+  mod->leave(schedule);
+  join("rust3");
+  run();
+  EXPECT_TRUE(contains(mod->fault(world), "call Mod::declare"));
+  mod->declare(world);
+  mod->enable(world);
+  run();
+  EXPECT_EQ(world.component(box, "rust.Rust").text(), "{depth: 0.5, age: 3}");
+}
+
+TEST_P(Modded, AReloadChangesOnlyAScheduleThatItIsIn) {
+  join("rust1");
+  DynamicSchedule other = schedule;
+  mod->leave(schedule);
+  mod->reload(guest("rust2"), world, schedule);
+  EXPECT_FALSE(mod->leave(schedule));
+  mod->join(other);
+  for (int tick = 0; tick < 2; ++tick) other.run(world);
+  EXPECT_EQ(world.get<Velocity>(box).x, 98);
+  EXPECT_TRUE(mod->leave(other));
 }
 
 TEST_P(Modded, AfterAFailedReloadTheOldVersionGoesOn) {

@@ -93,4 +93,11 @@ export const accesses = {
 } as const;
 
 /** The offsets in a `weft_page`. */
-export const pageOffsets = { rows: 0, entities: 4, columns: 8, counts: 12, tick: 16 } as const;
+export const pageOffsets = {
+  rows: 0,
+  entities: 4,
+  columns: 8,
+  counts: 12,
+  tick: 16,
+  world: 24,
+} as const;

@@ -21,7 +21,7 @@ const roundUp = (size: number, unit: number): number => Math.ceil(size / unit) *
 /** A handle lasts as long as the world that gave it, so each layout has a world, for good. */
 const types = new Map<string, Pointer>();
 
-export function readField(field: LaidField, data: DataView, at: number): unknown {
+function readField(field: LaidField, data: DataView, at: number): unknown {
   const { codec, offset, length, scalar } = field;
   if (length === 0) return codec.get(data, at + offset);
   return Object.freeze(
@@ -29,7 +29,7 @@ export function readField(field: LaidField, data: DataView, at: number): unknown
   );
 }
 
-export function writeField(field: LaidField, data: DataView, at: number, value: unknown): void {
+function writeField(field: LaidField, data: DataView, at: number, value: unknown): void {
   const { codec, offset, length, scalar, label } = field;
   if (length === 0) {
     checkScalar(scalar, value, label);
@@ -115,11 +115,14 @@ export class Layout {
 
   /** Writes the fields over `data`, and gives that. */
   encode(fields: object, data: Uint8Array = this.#defaults.slice()): Uint8Array {
+    this.write(fields, new DataView(data.buffer), 0);
+    return data;
+  }
+
+  write(fields: object, view: DataView, at: number): void {
     if (typeof fields !== "object" || fields === null) {
       throw new TypeError(`the fields of ${this.name} must be an object`);
     }
-    const view = new DataView(data.buffer);
-    // With those that it inherits, so that the component of a row can be given.
     for (const key in fields) {
       const field = this.fields.get(key);
       if (field === undefined) {
@@ -127,9 +130,8 @@ export class Layout {
           `${this.name} has no field ${key}; it has ${[...this.fields.keys()].join(", ") || "none"}`,
         );
       }
-      writeField(field, view, 0, (fields as Record<string, unknown>)[key]);
+      writeField(field, view, at, (fields as Record<string, unknown>)[key]);
     }
-    return data;
   }
 
   decode(data: DataView, at: number): Record<string, unknown> {

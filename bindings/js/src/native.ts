@@ -80,11 +80,20 @@ const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 const kinds: readonly ErrorKind[] = ["absent", "misuse", "limit", "memory", "corrupt"];
 
+/** The core gives its advice in C and C++. */
+const wordings = [
+  ["<...>()", "(...)"],
+  ["Entity{}", "null"],
+  ["LoadOptions::drop_unknown_types", "dropUnknownTypes"],
+  ["weft_world_free", "dispose"],
+] as const;
+
 export function check(status: Status): void {
   if (status === ok) return;
   const first = native.weft_error_message();
   const message = decoder.decode(bytes().subarray(first, bytes().indexOf(0, first)));
-  throw new WeftError(kinds[status - 1] ?? "misuse", message.replaceAll("<...>()", "(...)"));
+  const worded = wordings.reduce((text, [from, to]) => text.replaceAll(from, to), message);
+  throw new WeftError(kinds[status - 1] ?? "misuse", worded);
 }
 
 /** False where the C function finds something absent. */

@@ -4,7 +4,7 @@ import { layoutOf } from "./component.js";
 import { type Pointer, accesses, pageOffsets } from "./exports.js";
 import type { Layout } from "./layout.js";
 import { bytes, check, native, putWords, reserve, scoped, view, wordAt } from "./native.js";
-import { ColumnArrays, Cursor } from "./rows.js";
+import { ColumnArrays } from "./rows.js";
 import { type Entity, checkEntity } from "./scalars.js";
 import { type Page, type RowContext, Term, type Terms } from "./terms.js";
 import { revoke, showPage } from "./views.js";
@@ -33,6 +33,20 @@ function requireNoPromise(result: unknown): void {
   if (result instanceof Promise) throw new TypeError("a callback cannot be async");
 }
 
+/** Only the fields that changed, since a `run` may also have set it through the world. */
+function writeResource(page: Pointer, slot: Slot, old: Values, now: Values): void {
+  const changes = Object.entries(now).filter(([key, value]) => !Object.is(value, old[key]));
+  if (changes.length === 0) return;
+  const { layout } = slot;
+  const world = wordAt(page + pageOffsets.world);
+  scoped(() => {
+    const data = world === 0 ? columnOf(page, slot) : reserve(layout.size);
+    if (world !== 0) check(native.weft_get_resource(world, layout.type, data));
+    layout.write(Object.fromEntries(changes), view(), data);
+    if (world !== 0) check(native.weft_set_resource(world, layout.type, data));
+  });
+}
+
 export class Pass {
   readonly slots: Slot[] = [];
   /** An array of `weft_term`. */
@@ -40,7 +54,6 @@ export class Pass {
   readonly #outbox = new Outbox();
   /** What is the same for every page. */
   readonly #fixed: Values = {};
-  readonly #cursors: { slot: Slot; cursor: Cursor }[] = [];
   readonly #arrays: { slot: Slot; arrays: ColumnArrays }[] = [];
 
   constructor(
@@ -65,10 +78,8 @@ export class Pass {
       (slot) => isOfRow(slot) && (slot.layout.sparse || accesses[slot.access] >= accesses.added),
     );
     for (const slot of this.slots.filter(hasColumn)) {
-      if ("each" in body)
-        this.#cursors.push({ slot, cursor: new Cursor(slot.layout, writes(slot)) });
-      else
-        this.#arrays.push({ slot, arrays: new ColumnArrays(slot.layout, writes(slot) && !picks) });
+      const arrays = new ColumnArrays(slot.layout, writes(slot) && !picks, writes(slot));
+      this.#arrays.push({ slot, arrays });
     }
   }
 
@@ -98,6 +109,9 @@ export class Pass {
     const outbox = this.#outbox;
     const values = this.#open(page);
     const tick = Number(view().getBigUint64(page + pageOffsets.tick, true));
+    const resources = this.slots
+      .filter((slot) => slot.access === "writeResource")
+      .map((slot) => ({ slot, old: { ...(values[slot.key] as Values) } }));
     let succeeded = false;
     outbox.page = page;
     outbox.meet = meet;
@@ -106,9 +120,8 @@ export class Pass {
       if ("each" in body) this.#showRows(page, values, tick, body.each);
       else if ("eachPage" in body) this.#showArrays(page, values, tick, body.eachPage);
       else requireNoPromise(body.run(values as never));
-      for (const slot of this.slots) {
-        if (slot.access !== "writeResource") continue;
-        bytes().set(slot.layout.encode(values[slot.key] as object), columnOf(page, slot));
+      for (const { slot, old } of resources) {
+        writeResource(page, slot, old, values[slot.key] as Values);
       }
       succeeded = true;
     } finally {
@@ -148,30 +161,24 @@ export class Pass {
     tick: number,
     each: (row: never, context: RowContext) => void,
   ): void {
-    const present = this.#cursors.filter(({ slot }) => columnOf(page, slot) !== 0);
-    for (const { slot, cursor } of present) {
-      values[slot.key] = cursor.fields;
-      cursor.at = columnOf(page, slot);
-    }
-    let entity = wordAt(page + pageOffsets.entities);
-    const end = entity + 8 * wordAt(page + pageOffsets.rows);
-    const context = {
-      tick,
-      get entity(): Entity {
-        return entity < end ? view().getBigUint64(entity, true) : 0n;
-      },
-    };
-    try {
-      showPage(this, false, () => {
-        for (; entity < end; entity += 8) {
-          requireNoPromise(each(values as never, context));
-          for (const { slot, cursor } of present) cursor.at += slot.layout.size;
+    const present = this.#arrays
+      .map(({ slot }) => ({ ...slot, first: columnOf(page, slot), written: writes(slot) }))
+      .filter(({ first }) => first !== 0);
+    const [entities, rows] = [wordAt(page + pageOffsets.entities), wordAt(page + pageOffsets.rows)];
+    showPage(this, false, () => {
+      for (let row = 0; row < rows; ++row) {
+        const given = { ...values };
+        for (const { key, layout, first, written } of present) {
+          const fields = layout.decode(view(), first + row * layout.size);
+          given[key] = written ? fields : Object.freeze(fields);
         }
-      });
-    } finally {
-      entity = end;
-      for (const { cursor } of present) cursor.at = 0;
-    }
+        const entity = view().getBigUint64(entities + 8 * row, true);
+        requireNoPromise(each(given as never, { entity, tick }));
+        for (const { key, layout, first, written } of present) {
+          if (written) layout.write(given[key] as object, view(), first + row * layout.size);
+        }
+      }
+    });
   }
 
   #showArrays(

@@ -1,42 +1,8 @@
-// The two ways in which a callback sees a column: a row at a time, or as typed arrays.
-import { WeftError } from "./error.js";
+// A column as typed arrays.
 import type { Pointer } from "./exports.js";
-import { type Layout, readField, writeField } from "./layout.js";
-import { bytes, view } from "./native.js";
+import type { Layout } from "./layout.js";
+import { bytes } from "./native.js";
 import { type Scalar, arrayTypes, sizeOf } from "./scalars.js";
-
-/** An object whose properties are the fields of whichever row it is at. */
-export class Cursor {
-  /** 0 between callbacks. */
-  at: Pointer = 0;
-  readonly fields: object;
-
-  constructor(layout: Layout, writes: boolean) {
-    const at = (): Pointer => {
-      if (this.at !== 0) return this.at;
-      throw new WeftError("misuse", `a row's ${layout.name} was used after each returned; copy it`);
-    };
-    const fields = {};
-    for (const field of layout.fields.values()) {
-      const { codec, offset, scalar, length } = field;
-      const floating = length === 0 && (scalar === "f32" || scalar === "f64");
-      Object.defineProperty(fields, field.name, {
-        enumerable: true,
-        get: floating
-          ? () => codec.get(view(), at() + offset)
-          : () => readField(field, view(), at()),
-        set(value: unknown) {
-          if (!writes)
-            throw new TypeError(`${field.label} is only read; take write(${layout.name})`);
-          if (floating && typeof value === "number")
-            codec.set(view(), at() + offset, value as never);
-          else writeField(field, view(), at(), value);
-        },
-      });
-    }
-    this.fields = Object.freeze(fields);
-  }
-}
 
 /** Typed arrays for one term. */
 export class ColumnArrays {
@@ -48,6 +14,7 @@ export class ColumnArrays {
   constructor(
     private readonly layout: Layout,
     readonly lent: boolean,
+    private readonly writes: boolean,
   ) {
     const fields = [...layout.fields.values()];
     this.#scalars = [...new Set(fields.map((field) => field.scalar))];
@@ -59,7 +26,8 @@ export class ColumnArrays {
   open(first: Pointer, rows: number): object {
     const size = rows * this.layout.size;
     if (!this.lent) {
-      if (this.#copy.length < size) this.#copy = new Uint8Array(size);
+      // One that is written back must not be reached through an earlier page's arrays.
+      if (this.writes || this.#copy.length < size) this.#copy = new Uint8Array(size);
       this.#copy.set(bytes().subarray(first, first + size));
     }
     const [buffer, start] = this.lent ? [bytes().buffer, first] : [this.#copy.buffer, 0];

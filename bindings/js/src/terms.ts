@@ -107,7 +107,7 @@ type SchemaOf<T> = T extends { readonly schema: infer S extends Schema }
     ? S
     : never;
 
-/** What `each` gets. Its components are views of the row, which last until it returns. */
+/** What `each` gets. Its components are copies; those that it may write are stored as it returns. */
 export type Row<T extends Terms> = {
   readonly [K in keyof T]: Gives<
     SchemaOf<T[K]>,

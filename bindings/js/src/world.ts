@@ -63,7 +63,7 @@ function newWorld(from: WorldOptions | Snapshot): Handle {
 export class World extends Reader {
   /** From a snapshot, it is an independent fork. */
   constructor(from: WorldOptions | Snapshot = {}) {
-    super(newWorld(from), from instanceof Snapshot ? from.known : new Map());
+    super(newWorld(from), new Map(from instanceof Snapshot ? from.known : []));
   }
 
   get size(): number {

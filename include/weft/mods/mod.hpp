@@ -33,7 +33,8 @@ class Mod {
   /// As the module declares it. Its types are `NAME.Type`, and in a schedule it is `mod.NAME`.
   [[nodiscard]] const std::string& name() const noexcept;
 
-  /// Lists its systems, together, after those that are there. Two mods of one name are an `Error`.
+  /// Lists its systems, together, after those that are there. An earlier version is replaced
+  /// where it is. Two mods of one name are an `Error`.
   void join(DynamicSchedule& schedule) const;
   /// False if it was not there. Its data stays in the worlds.
   bool leave(DynamicSchedule& schedule) const;
@@ -42,9 +43,9 @@ class Mod {
   /// version of the mod are converted, as by a save and a load.
   LoadReport declare(World& world) const;
 
-  /// Takes another version in its place in the schedule, and then acts as `declare` and `enable`.
-  /// Components and resources stay, and static variables start afresh unless the module is the
-  /// same. If it fails, the old version goes on.
+  /// Takes another version, also in the schedule if it is there, and acts as `declare` and
+  /// `enable`. Components and resources stay, and static variables start afresh unless the module
+  /// is the same. If it fails, the old version goes on.
   LoadReport reload(const std::filesystem::path& file, World& world, DynamicSchedule& schedule);
   LoadReport reload(std::span<const std::byte> module, World& world, DynamicSchedule& schedule);
 

@@ -90,6 +90,11 @@ struct ModLimits {
   std::uint32_t spawns = 1024;                       ///< A tick.
   /// A tick. Each call to the host counts as 64, and as the bytes that it copies.
   std::size_t request_bytes = std::size_t{64} << 20;
+  /// A tick: the rows that its systems are given, once for each system.
+  std::size_t page_bytes = std::size_t{256} << 20;
+  std::size_t world_bytes = std::size_t{64} << 20;  ///< Its own components, in one world.
+  /// The tables of one world that have its components, with those that it makes in this tick.
+  std::uint32_t tables = 1024;
 };
 
 /// What runs a mod's code. Each gives the same results.

@@ -26,7 +26,7 @@ void require_between_ticks(WorldHead& world, std::string_view call);
 /// Keeps the descriptors that `known_types` gives, after their last world has gone.
 std::shared_ptr<const void> keep_known_types(const State& state);
 
-/// While it is superseded, no world of the family finds the type by its name.
+/// While it is superseded, a world of the family that has another type of its name finds that.
 void set_superseded(WorldHead& world, const TypeInfo& type, bool superseded);
 
 }  // namespace weft::detail
