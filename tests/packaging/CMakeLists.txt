@@ -28,6 +28,8 @@ function(packaging_test name)
     -DWITH_INSPECTOR=$<TARGET_EXISTS:weft::inspector>
     -DWITH_CAPI=$<TARGET_EXISTS:weft::capi>
     -DWITH_MODS=$<TARGET_EXISTS:weft_mod_wind>
+    -DWITH_MANY=$<AND:$<TARGET_EXISTS:weft::net>,$<TARGET_EXISTS:weft::cluster>>
+    "-DMPIRUN=${weft_mpirun}"
     -DWITH_PERSIST=$<TARGET_EXISTS:weft::persist>
     -DWITH_APPS=$<TARGET_EXISTS:weft-swarm>
     -P ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cmake)

@@ -33,3 +33,10 @@ if(WITH_MODS)
   build_project(${ROOT}/examples/mods mods -DCMAKE_PREFIX_PATH=${here}/moved)
   run(${here}/mods/host ${here}/mods/drag.wasm)
 endif()
+
+if(WITH_MANY)
+  build_project(${consumer} many -DCMAKE_PREFIX_PATH=${here}/moved -DUSE_MANY=ON
+    -DEXAMPLES=${ROOT}/examples)
+  run(${here}/many/consumer)
+  run(${MPIRUN} 2 ${here}/many/ranks)
+endif()

@@ -72,6 +72,21 @@ TEST_F(Invaders, TwoHitsInOneTickScoreOnceAndBombsSpareInvaders) {
   EXPECT_EQ(score().points, 30U);
 }
 
+TEST_F(Invaders, ASecondPlayerHasACannonWhileItIsPresentAndCostsNoLife) {
+  const auto play_together = [&](bool present, std::uint8_t held) {
+    world.emit(weft::PlayerInput<arcade::Buttons>{0, true});
+    world.emit(weft::PlayerInput<arcade::Buttons>{1, present, {held}});
+    game.tick(world, pool);
+    std::vector<float> places;
+    world.each([&](const Position& p, weft::With<Cannon>) { places.push_back(p.x); });
+    return places;
+  };
+  EXPECT_EQ(play_together(true, 0), (std::vector<float>{154, 224}));
+  EXPECT_EQ(play_together(true, arcade::right), (std::vector<float>{154, 225.5F}));
+  EXPECT_EQ(play_together(false, 0), std::vector<float>{154});
+  EXPECT_EQ(score().lives, 3);
+}
+
 TEST_F(Invaders, AShieldStopsAShotAndLosesABrick) {
   const std::size_t bricks = world.count<Brick>();
   shoot(first<Brick>(), Side::enemy);
