@@ -81,13 +81,14 @@ void Session::start_players() {
   for (PeerId seat = 1; seat < options_.players; ++seat) {
     Seat& other = seats_[seat];
     if (other.peer == no_peer || std::exchange(other.playing, true)) continue;
-    other.acknowledged.fill(other.tick = timeline_->confirmed());
+    const Snapshot world = timeline_->confirmed_world();
+    other.acknowledged.fill(other.tick = world.tick_count());
     Writer out = begin(Letter::start);
     for (const std::uint32_t number :
          {options_.players, seat, options_.max_prediction, options_.hash_every}) {
       out.number(number);
     }
-    out.block(to_bytes(timeline_->confirmed_world(), {}));
+    out.block(to_bytes(world, {}));
     write_inputs(out, seat, true);
     transport_.send(other.peer, out.bytes(), Delivery::reliable);
     audit_->begin(other.peer, seat, other.tick);

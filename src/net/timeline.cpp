@@ -57,7 +57,7 @@ Timeline::Timeline(World& world, const Inputs& inputs, const RollbackOptions& op
     : world_(world),
       inputs_(inputs),
       hash_every_(options.hash_every),
-      history_(options.max_prediction + 2),
+      history_(options.max_prediction + 3),
       streams_(options.players, {world.tick_count(), {}, inputs.by_default()}),
       now_(world.tick_count()),
       next_final_(hash_every_ == 0 ? ~std::uint64_t{0} : (now_ / hash_every_ + 1) * hash_every_) {}
@@ -78,6 +78,10 @@ void Timeline::add(PeerId player, std::string input) {
   stream.known.push_back(std::move(input));
 }
 
+std::uint64_t Timeline::frame_for(std::uint64_t tick) const noexcept {
+  return tick == now_ || history_.contains(tick) ? tick : tick - 1;
+}
+
 Snapshot Timeline::world_at(std::uint64_t tick) const {
   return tick == now_ ? world_.snapshot() : history_.at(tick);
 }
@@ -87,9 +91,11 @@ void Timeline::collect_final(std::uint64_t up_to) {
 }
 
 // A frame makes the tick copy what it writes, so a tick that rests on no guess has none.
-void Timeline::run_one(const RunTick& run) {
+void Timeline::run_one(const RunTick& run, bool wants_frame) {
   const std::uint64_t tick = world_.tick_count();
-  if (tick >= known() || (tick >= next_final_ && tick % hash_every_ == 0)) history_.record(world_);
+  if ((wants_frame && tick >= known()) || (tick >= next_final_ && tick % hash_every_ == 0)) {
+    history_.record(world_);
+  }
   for (PeerId player = 0; player < streams_.size(); ++player) {
     inputs_.emit(world_, player, streams_[player].at(tick));
   }
@@ -104,26 +110,30 @@ void Timeline::repair(const RunTick& run) {
     raise(ErrorKind::misuse,
           "the world of a RollbackSession was run or restored outside it, or a tick has failed");
   }
-  if (const std::optional<std::uint64_t> from = std::exchange(wrong_from_, std::nullopt)) {
-    collect_final(std::min(*from, confirmed()));
-    history_.rewind(world_, *from);
-    if (*from <= known()) history_.clear();
+  if (const std::optional<std::uint64_t> wrong = std::exchange(wrong_from_, std::nullopt)) {
+    collect_final(std::min(*wrong, confirmed()));
+    const std::uint64_t from = frame_for(*wrong);
+    history_.rewind(world_, from);
+    if (from <= known()) history_.clear();
     ++stats.rollbacks;
-    stats.ticks_resimulated += now_ - *from;
-    while (world_.tick_count() < now_) run_one(run);
+    stats.ticks_resimulated += now_ - from;
+    // Only every second one gets a frame, for at most one more tick in the next rollback.
+    const std::uint64_t first_guess = std::max(from, known());
+    for (std::uint64_t tick = from; tick < now_; ++tick)
+      run_one(run, (tick - first_guess) % 2 == 0);
   }
   collect_final(confirmed());
 }
 
 void Timeline::step(const RunTick& run) {
-  run_one(run);
+  run_one(run, true);
   ++now_;
   collect_final(confirmed());
 }
 
 void Timeline::trim(std::uint64_t tick) {
   for (Stream& stream : streams_) {
-    for (; stream.first < std::min(tick, confirmed()); ++stream.first) stream.known.pop_front();
+    for (; stream.first + 1 < std::min(tick, confirmed()); ++stream.first) stream.known.pop_front();
   }
 }
 

@@ -66,8 +66,8 @@ class Timeline {
 
   /// The worlds whose ticks are multiples of `hash_every`, each once, when they are final.
   std::vector<Snapshot> take_final() { return std::exchange(final_, {}); }
-  /// The latest that is final, after `repair`.
-  [[nodiscard]] Snapshot confirmed_world() const { return world_at(confirmed()); }
+  /// The latest that is final and has a frame, after `repair`.
+  [[nodiscard]] Snapshot confirmed_world() const { return world_at(frame_for(confirmed())); }
 
   [[nodiscard]] std::uint64_t now() const noexcept { return now_; }
   /// All inputs are known before this tick, which may be still to come.
@@ -79,7 +79,8 @@ class Timeline {
 
  private:
   [[nodiscard]] Snapshot world_at(std::uint64_t tick) const;
-  void run_one(const RunTick& run);
+  [[nodiscard]] std::uint64_t frame_for(std::uint64_t tick) const noexcept;
+  void run_one(const RunTick& run, bool wants_frame);
   void collect_final(std::uint64_t up_to);
 
   World& world_;

@@ -195,10 +195,14 @@ class Sorter {
   }
 
   void find_ids(std::size_t slice) const noexcept {
+    constexpr std::uint32_t ahead = 16;
+    const auto entity = [&](std::uint32_t i) {
+      return *reinterpret_cast<const Entity*>(index_.unsorted.as<std::byte>() +
+                                              i * index_.entry_size);
+    };
     for (std::uint32_t i = first_of(slice), end = first_of(slice + 1); i < end; ++i) {
-      const std::byte* entry = index_.unsorted.as<std::byte>() + i * index_.entry_size;
-      index_.ids.as<std::uint64_t>()[i] =
-          global_id(*index_.part, *reinterpret_cast<const Entity*>(entry));
+      if (end - i > ahead) WEFT_PREFETCH(&slot_at(index_.part->state, entity(i + ahead).index()));
+      index_.ids.as<std::uint64_t>()[i] = global_id(*index_.part, entity(i));
     }
   }
 
