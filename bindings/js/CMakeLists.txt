@@ -35,6 +35,7 @@ target_compile_definitions(weft PRIVATE WEFT_NO_THREADS NDEBUG)
 set(shared_options -O2 -fwasm-exceptions -msimd128)
 target_compile_options(weft PRIVATE ${shared_options}
   -ffp-contract=off -ffile-prefix-map=${root}/= -Wall -Wextra -Wconversion)
+# Memory that is never touched costs nothing, while growing it slows every typed array in V8.
 target_link_options(weft PRIVATE ${shared_options} -Wno-version-check
-  --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB -sINITIAL_MEMORY=8MB
+  --no-entry -sSTANDALONE_WASM -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB -sINITIAL_MEMORY=128MB
   -sSTACK_SIZE=1MB -sEXPORTED_FUNCTIONS=_malloc,_free,_weft_js_callback,${exports})

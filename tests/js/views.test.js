@@ -36,18 +36,26 @@ for (const type of [Heat, Spark]) {
   });
 }
 
-test("an array that one system keeps is empty in the next, which may share its page", () => {
-  const world = filled(10);
-  let [kept, length] = [];
+test("an array that is kept reaches neither a later page nor a later system", () => {
+  const world = filled(10_000);
+  const before = world.snapshot();
+  const kept = [];
+  const spoil = () => kept.forEach((array) => array.fill(-1));
   new Schedule()
     .add({
       name: "a",
       terms: { heat: write(Heat) },
-      eachPage: ({ heat }) => void (kept = heat.f32),
+      eachPage({ heat }) {
+        spoil();
+        kept.push(heat.f32);
+      },
     })
-    .add({ name: "b", run: () => void (length = kept.length) })
+    .add({ name: "b", terms: { heat: write(Heat) }, eachPage: spoil })
     .run(world);
-  assert.equal(length, 0);
+  assert.ok(kept.length > 1);
+  world.each({ heat: Heat }, ({ heat }, { entity }) =>
+    assert.deepEqual(heat, before.get(entity, Heat)),
+  );
 });
 
 test("writing to a column that is only read reaches neither the world nor its snapshot", () => {

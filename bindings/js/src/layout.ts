@@ -10,6 +10,7 @@ export interface LaidField {
   readonly label: string;
   readonly scalar: Scalar;
   readonly codec: Codec;
+  readonly floating: boolean;
   readonly offset: number;
   /** Of an array; 0 if it is none. */
   readonly length: number;
@@ -32,7 +33,7 @@ function readField(field: LaidField, data: DataView, at: number): unknown {
 function writeField(field: LaidField, data: DataView, at: number, value: unknown): void {
   const { codec, offset, length, scalar, label } = field;
   if (length === 0) {
-    checkScalar(scalar, value, label);
+    if (!field.floating || typeof value !== "number") checkScalar(scalar, value, label);
     codec.set(data, at + offset, value as never);
     return;
   }
@@ -73,7 +74,8 @@ export class Layout {
       }
       if (key === "__proto__") throw new TypeError(`${label} cannot have that name`);
       const offset = roundUp(end, sizeOf(scalar));
-      this.fields.set(key, { name: key, label, scalar, codec: codecs[scalar], offset, length });
+      const [codec, floating] = [codecs[scalar], scalar === "f32" || scalar === "f64"];
+      this.fields.set(key, { name: key, label, scalar, codec, floating, offset, length });
       end = offset + Math.max(length, 1) * sizeOf(scalar);
       alignment = Math.max(alignment, sizeOf(scalar));
     }

@@ -7,7 +7,7 @@ import { bytes, check, native, putWords, reserve, scoped, view, wordAt } from ".
 import { ColumnArrays } from "./rows.js";
 import { type Entity, checkEntity } from "./scalars.js";
 import { type Page, type RowContext, Term, type Terms } from "./terms.js";
-import { revoke, showPage } from "./views.js";
+import { showPage } from "./views.js";
 
 type Values = Record<string, unknown>;
 
@@ -73,12 +73,8 @@ export class Pass {
     if (body === undefined) return;
     if (typeof Object.values(body)[0] !== "function")
       throw new TypeError("the callback must be a function");
-    // The core then picks rows one by one, into memory that it uses for other things too.
-    const picks = this.slots.some(
-      (slot) => isOfRow(slot) && (slot.layout.sparse || accesses[slot.access] >= accesses.added),
-    );
     for (const slot of this.slots.filter(hasColumn)) {
-      const arrays = new ColumnArrays(slot.layout, writes(slot) && !picks, writes(slot));
+      const arrays = new ColumnArrays(slot.layout, writes(slot));
       this.#arrays.push({ slot, arrays });
     }
   }
@@ -105,7 +101,6 @@ export class Pass {
 
   /** `meet` is told of each type that commands name. */
   handle(page: Pointer, meet: (layout: Layout) => void): void {
-    revoke(this);
     const outbox = this.#outbox;
     const values = this.#open(page);
     const tick = Number(view().getBigUint64(page + pageOffsets.tick, true));
@@ -162,10 +157,10 @@ export class Pass {
     each: (row: never, context: RowContext) => void,
   ): void {
     const present = this.#arrays
-      .map(({ slot }) => ({ ...slot, first: columnOf(page, slot), written: writes(slot) }))
+      .map(({ slot }) => ({ key: slot.key, layout: slot.layout, first: columnOf(page, slot), written: writes(slot) }))
       .filter(({ first }) => first !== 0);
     const [entities, rows] = [wordAt(page + pageOffsets.entities), wordAt(page + pageOffsets.rows)];
-    showPage(this, false, () => {
+    showPage(() => {
       for (let row = 0; row < rows; ++row) {
         const given = { ...values };
         for (const { key, layout, first, written } of present) {
@@ -203,8 +198,6 @@ export class Pass {
       },
     };
     showPage(
-      this,
-      present.some(({ arrays }) => arrays.lent),
       () => {
         for (const { slot, arrays } of present)
           values[slot.key] = arrays.open(columnOf(page, slot), rows);

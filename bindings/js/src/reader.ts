@@ -8,7 +8,7 @@ import { callback, check, found, reserve, scoped, view, withHandler } from "./na
 import { type Body, Pass } from "./pass.js";
 import { type Entity, checkEntity } from "./scalars.js";
 import type { Columns, Page, Row, RowContext, Terms } from "./terms.js";
-import { requireNoPage, revoke } from "./views.js";
+import { requireNoPage } from "./views.js";
 
 export abstract class Reader {
   /** @internal */
@@ -81,13 +81,9 @@ export abstract class Reader {
     const pass = new Pass(terms, body);
     if (!pass.onlyReads) requireNoPage("a query that writes");
     for (const { layout } of pass.slots) this.meet(layout);
-    try {
-      withHandler(
-        (page) => pass.handle(page, this.meet),
-        () => scoped(() => this.runQuery(...pass.put(), callback)),
-      );
-    } finally {
-      revoke();
-    }
+    withHandler(
+      (page) => pass.handle(page, this.meet),
+      () => scoped(() => this.runQuery(...pass.put(), callback)),
+    );
   }
 }

@@ -1,4 +1,7 @@
 // A column as typed arrays.
+//
+// They are copies. An array into the module's memory could be made harmless only by detaching it,
+// and after the first detachment V8 runs every typed array in the program more slowly.
 import type { Pointer } from "./exports.js";
 import type { Layout } from "./layout.js";
 import { bytes } from "./native.js";
@@ -10,10 +13,8 @@ export class ColumnArrays {
   readonly #bools: number[];
   #copy = new Uint8Array(0);
 
-  /** Unless it is `lent`, a callback gets a copy, so that it cannot reach shared or scratch memory. */
   constructor(
     private readonly layout: Layout,
-    readonly lent: boolean,
     private readonly writes: boolean,
   ) {
     const fields = [...layout.fields.values()];
@@ -24,16 +25,14 @@ export class ColumnArrays {
   }
 
   open(first: Pointer, rows: number): object {
-    const size = rows * this.layout.size;
-    if (!this.lent) {
-      // One that is written back must not be reached through an earlier page's arrays.
-      if (this.writes || this.#copy.length < size) this.#copy = new Uint8Array(size);
-      this.#copy.set(bytes().subarray(first, first + size));
-    }
-    const [buffer, start] = this.lent ? [bytes().buffer, first] : [this.#copy.buffer, 0];
+    const stored = bytes().subarray(first, first + rows * this.layout.size);
+    // One that is written back must not be reached through an earlier page's arrays.
+    if (this.writes || this.#copy.length < stored.length) this.#copy = new Uint8Array(stored);
+    else this.#copy.set(stored);
+    const { buffer } = this.#copy;
     const column: Partial<Record<Scalar, object>> = {};
     for (const scalar of this.#scalars) {
-      column[scalar] = new arrayTypes[scalar](buffer, start, size / sizeOf(scalar));
+      column[scalar] = new arrayTypes[scalar](buffer, 0, stored.length / sizeOf(scalar));
     }
     return column;
   }
@@ -41,8 +40,8 @@ export class ColumnArrays {
   /** For one that may have been written. */
   close(first: Pointer, rows: number): void {
     const { size } = this.layout;
-    if (!this.lent) bytes().set(this.#copy.subarray(0, rows * size), first);
     const memory = bytes();
+    memory.set(this.#copy, first);
     for (const offset of this.#bools) {
       for (let at = first + offset; at < first + rows * size; at += size) {
         if (memory[at] !== 0) memory[at] = 1;

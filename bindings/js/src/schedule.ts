@@ -16,7 +16,7 @@ import {
 import { type Body, Pass } from "./pass.js";
 import { checkScalar } from "./scalars.js";
 import type { Columns, Page, Row, RowContext, Terms } from "./terms.js";
-import { requireNoPage, revoke } from "./views.js";
+import { requireNoPage } from "./views.js";
 import { World } from "./world.js";
 
 /** It has one of `each`, `eachPage` and `run`. What it keeps in variables does not roll back. */
@@ -114,7 +114,6 @@ export class Schedule {
       );
     } finally {
       this.#running = undefined;
-      revoke();
     }
   }
 
