@@ -22,6 +22,8 @@ if(PkgConfig_FOUND)
 endif()
 if(weft_udp_FOUND)
   weft_add_layer(net)
+  # Apart, so that a test can link others in their place.
+  set_source_files_properties(src/net/socket.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(weft_net PRIVATE weft::wire PkgConfig::weft_udp)
 else()
   weft_leave_out("weft::net" "ENet or libsodium, by pkg-config,")

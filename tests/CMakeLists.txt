@@ -8,10 +8,16 @@ if(NOT GTest_FOUND)
 endif()
 include(GoogleTest)
 
-# weft_add_test_program(LABEL SOURCE...): the GoogleTest program weft_LABEL_test.
+# weft_add_test_program(LABEL [NAME N] SOURCE...): the GoogleTest program weft_LABEL_test, or a
+# further one, weft_LABEL_N.
 function(weft_add_test_program label)
+  cmake_parse_arguments(arg "" NAME "" ${ARGN})
   set(target weft_${label}_test)
-  add_executable(${target} ${ARGN})
+  if(arg_NAME)
+    add_dependencies(${target} weft_${label}_${arg_NAME})
+    set(target weft_${label}_${arg_NAME})
+  endif()
+  add_executable(${target} ${arg_UNPARSED_ARGUMENTS})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${target} PRIVATE weft::core weft_warnings GTest::gtest_main)
   gtest_discover_tests(${target}
@@ -22,11 +28,23 @@ function(weft_add_test_program label)
     PROPERTIES LABELS ${label} TIMEOUT 300)
 endfunction()
 
+add_library(weft_test_heap OBJECT support/heap.cpp)
+target_include_directories(weft_test_heap PRIVATE .)
+target_link_libraries(weft_test_heap PRIVATE weft_warnings)
+if(WEFT_SANITIZE MATCHES thread AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # That library has only an operator new, which cannot be replaced.
+  target_link_options(weft_test_heap INTERFACE -fno-sanitize-link-c++-runtime)
+endif()
+
+if(TARGET weft::persist)
+  add_library(weft_test_game STATIC support/game.cpp)
+  target_include_directories(weft_test_game PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(weft_test_game PUBLIC weft::persist PRIVATE weft_warnings)
+endif()
+
 # The folders that need more than the core: the target to link, and its name for people.
-find_package(rapidcheck CONFIG QUIET)
-set(property_links rapidcheck)
-set(property_needs "RapidCheck")
-set(persist_links weft::persist)
+set(schedule_links weft_test_heap)
+set(persist_links weft_test_game)
 set(persist_needs "weft::persist")
 set(scenes_links weft::persist)
 set(scenes_needs "weft::persist")

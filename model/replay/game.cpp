@@ -88,7 +88,8 @@ class Game {
 
  private:
   static int id_of(Entity entity) {
-    const auto found = std::ranges::find_if(entities, [&](auto one) { return one.second == entity; });
+    const auto found =
+        std::ranges::find_if(entities, [&](auto one) { return one.second == entity; });
     return found != entities.end() ? found->first : -1;
   }
 
@@ -111,7 +112,9 @@ void play(Game game, std::span<const Step> steps, const char* how) {
 
 }  // namespace
 
-int fold(int a, int b) { return (current_operation == Operation::sum ? a + b : 5 * a + b + 1) % 97; }
+int fold(int a, int b) {
+  return (current_operation == Operation::sum ? a + b : 5 * a + b + 1) % 97;
+}
 
 Entity named(int id) { return entities.at(id); }
 

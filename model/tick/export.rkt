@@ -1,6 +1,7 @@
 #lang racket/base
-;; Usage: racket export.rkt FILE.cpp COUNT
+;; Usage: racket export.rkt FILE.cpp
 ;; Writes random programs as tests, each with the states that the model goes through.
+;; WEFT_SEED changes the seed, and WEFT_EFFORT multiplies their number.
 (require racket/format
          racket/list
          racket/match
@@ -45,10 +46,10 @@
          (~a "TEST(Replay, Program" number ") { program_" number "::check(); }"))))
 
 (module+ main
-  (match-define (vector file count) (current-command-line-arguments))
+  (match-define (vector file) (current-command-line-arguments))
   (seed-generator)
   (define lines
-    (for/list ([number (string->number count)])
+    (for/list ([number (* 24 (setting "WEFT_EFFORT"))])
       (test->cpp (well-formed (generate-term Trials a-trial 12)) number)))
   (with-output-to-file file #:exists 'truncate
     (λ ()

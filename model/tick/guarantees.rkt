@@ -5,6 +5,7 @@
          racket/match
          racket/set
          redex/reduction-semantics
+         "faults.rkt"
          "history.rkt"
          "plan.rkt"
          "signature.rkt"
@@ -126,7 +127,8 @@
     [(? list?) (map with-own-commands form)]
     [_ form]))
 
-(define (row-order-is-immaterial? a-trial [op 'sum])
+(define (row-order-is-immaterial? a-trial)
+  (define op (if (broken? 'operation-commutes) 'mix 'sum))
   (define program
     (cons op (for/list ([system (cdr (trial-program a-trial))])
                (list-update system 7 with-own-commands))))

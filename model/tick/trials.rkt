@@ -48,7 +48,7 @@
   (random-seed (setting "WEFT_SEED")))
 
 ;; `setup` is the commands that make its entities, and `deeds` are for use between ticks.
-(struct trial (program setup deeds) #:transparent)
+(struct trial (program setup deeds) #:prefab)
 
 (define (system-of name drawn)
   (match-define (list order (list period on goes) init start filters result pass finish) drawn)

@@ -1,7 +1,7 @@
 // A mod that traps, exceeds a bound or hands over something bad.
 #include "mods/host.hpp"
 
-namespace weft::test {
+namespace weft::test::modded {
 namespace {
 
 struct Misdeed {
@@ -143,4 +143,4 @@ TEST_P(Modded, ItStopsAtTheSamePointAsOnTheInterpreter) {
 }
 
 }  // namespace
-}  // namespace weft::test
+}  // namespace weft::test::modded

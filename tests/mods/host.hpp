@@ -12,7 +12,7 @@
 #include "mods/guests/deeds.h"
 #include "support/expect_error.hpp"
 
-namespace weft::test {
+namespace weft::test::modded {
 
 struct Position {
   float x = 0, y = 0;
@@ -109,4 +109,4 @@ inline bool contains(std::string_view text, std::string_view words) {
   return text.find(words) != std::string_view::npos;
 }
 
-}  // namespace weft::test
+}  // namespace weft::test::modded

@@ -7,7 +7,7 @@
 
 #include "mods/host.hpp"
 
-namespace weft::test {
+namespace weft::test::modded {
 namespace {
 
 std::vector<std::byte> assemble(const std::string& fields) {
@@ -79,4 +79,4 @@ TEST_P(Modded, ALargeOrDamagedFileIsRefused) {
 }
 
 }  // namespace
-}  // namespace weft::test
+}  // namespace weft::test::modded

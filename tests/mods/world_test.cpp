@@ -1,7 +1,7 @@
 // What a well-behaved mod does to a world, and what the world keeps of it.
 #include "mods/host.hpp"
 
-namespace weft::test {
+namespace weft::test::modded {
 namespace {
 
 std::int64_t tally(const World& world, const std::string& field) {
@@ -187,4 +187,4 @@ INSTANTIATE_TEST_SUITE_P(Engines, Modded, testing::ValuesIn(engines()), [](const
 });
 
 }  // namespace
-}  // namespace weft::test
+}  // namespace weft::test::modded

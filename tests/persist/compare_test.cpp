@@ -6,9 +6,9 @@
 #include <limits>
 #include <tuple>
 
-#include "persist/game.hpp"
 #include "persist/wide/bodies.hpp"
 #include "support/expect_error.hpp"
+#include "support/game.hpp"
 
 namespace weft::test::game {
 namespace {

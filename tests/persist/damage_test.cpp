@@ -5,33 +5,16 @@
 #include <tuple>
 
 #include "persist/checksum.hpp"
-#include "persist/frames.hpp"
-#include "persist/game.hpp"
+#include "persist/content.hpp"
 #include "support/counting_resource.hpp"
 #include "support/expect_error.hpp"
+#include "support/game.hpp"
 
 namespace weft::test::game {
 namespace {
 
 using Bytes = std::vector<std::byte>;
 using Kind = detail::FileSummary::Kind;
-
-Bytes content_of(const Bytes& file) {
-  const LoadOptions options;
-  detail::FrameReader reader(file, options);
-  Bytes content(reader.remaining());
-  reader.read(content);
-  return content;
-}
-
-/// With the right checksums, whatever `write` puts in it.
-template <class Write>
-Bytes file_with(Kind kind, const Write& write) {
-  const SaveOptions options;
-  detail::FrameWriter writer(kind, options, 0);
-  write(writer);
-  return writer.finish();
-}
 
 /// Gives how many of the files with one byte of content changed were accepted.
 template <class Open>

@@ -7,8 +7,8 @@
 #include <future>
 #include <stdexcept>
 
-#include "persist/game.hpp"
 #include "support/expect_error.hpp"
+#include "support/game.hpp"
 
 namespace weft::test::game {
 namespace {

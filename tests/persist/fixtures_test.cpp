@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "persist/game.hpp"
+#include "support/game.hpp"
 #include "weft/persist/image.hpp"
 
 namespace weft::test::game {

@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "persist/game.hpp"
+#include "support/game.hpp"
 
 namespace weft::test::game {
 namespace {

@@ -4,9 +4,9 @@
 #include <memory>
 #include <new>
 
-#include "persist/game.hpp"
 #include "support/counting_resource.hpp"
 #include "support/expect_error.hpp"
+#include "support/game.hpp"
 
 namespace weft::test::game {
 

@@ -12,9 +12,9 @@
 #include <weft/profiler.hpp>
 #include <weft/weft.hpp>
 
-#include "schedule/heap_counter.hpp"
 #include "support/counting_resource.hpp"
 #include "support/expect_error.hpp"
+#include "support/heap.hpp"
 #include "support/layouts.hpp"
 #include "support/shuffle.hpp"
 
@@ -194,9 +194,9 @@ TEST(SteadyState, ATickAllocatesNothing) {
   for (const std::size_t threads : {0U, 3U}) {
     for (std::pmr::memory_resource* resource :
          std::initializer_list<std::pmr::memory_resource*>{&memory, nullptr}) {
-      const std::size_t at_first = heap_allocations();
+      const std::size_t at_first = heap::allocations();
       World world = arena({.memory = resource});
-      ASSERT_GT(heap_allocations(), at_first);
+      ASSERT_GT(heap::allocations(), at_first);
       ThreadPool pool(threads);
       const Game game;
       const auto run_ticks = [&] {
@@ -206,9 +206,9 @@ TEST(SteadyState, ATickAllocatesNothing) {
         }
       };
       run_ticks();
-      const std::pair before{memory.allocations(), heap_allocations()};
+      const std::pair before{memory.allocations(), heap::allocations()};
       run_ticks();
-      EXPECT_EQ(std::pair(memory.allocations(), heap_allocations()), before) << threads;
+      EXPECT_EQ(std::pair(memory.allocations(), heap::allocations()), before) << threads;
     }
   }
 }

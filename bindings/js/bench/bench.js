@@ -51,8 +51,19 @@ async function measure(name, { count, unit, scale, runs, target }, labels) {
 }
 
 for (const count of quick ? [16_384] : [16_384, 1_000_000]) {
-  const how = { count, unit: "ns/entity", scale: 1e6 / count, runs: count < 1e5 ? 60 : 4, target: 1 };
-  await measure("js/move", how, ["Weft, eachPage", "Weft, each", "bitECS, array", "bitECS, buffer"]);
+  const how = {
+    count,
+    unit: "ns/entity",
+    scale: 1e6 / count,
+    runs: count < 1e5 ? 60 : 4,
+    target: 1,
+  };
+  await measure("js/move", how, [
+    "Weft, eachPage",
+    "Weft, each",
+    "bitECS, array",
+    "bitECS, buffer",
+  ]);
 }
 const how = { count: quick ? 10_000 : 100_000, unit: "ms", scale: 1, runs: 3, target: 20 };
 await measure("js/rollback", how, ["Weft, snapshot", "bitECS, serializer"]);

@@ -157,7 +157,12 @@ export class Pass {
     each: (row: never, context: RowContext) => void,
   ): void {
     const present = this.#arrays
-      .map(({ slot }) => ({ key: slot.key, layout: slot.layout, first: columnOf(page, slot), written: writes(slot) }))
+      .map(({ slot }) => ({
+        key: slot.key,
+        layout: slot.layout,
+        first: columnOf(page, slot),
+        written: writes(slot),
+      }))
       .filter(({ first }) => first !== 0);
     const [entities, rows] = [wordAt(page + pageOffsets.entities), wordAt(page + pageOffsets.rows)];
     showPage(() => {
@@ -197,19 +202,17 @@ export class Pass {
         ));
       },
     };
-    showPage(
-      () => {
-        for (const { slot, arrays } of present)
-          values[slot.key] = arrays.open(columnOf(page, slot), rows);
-        try {
-          requireNoPromise(eachPage(values as never, context));
-        } finally {
-          open = false;
-          for (const { slot, arrays } of present) {
-            if (writes(slot)) arrays.close(columnOf(page, slot), rows);
-          }
+    showPage(() => {
+      for (const { slot, arrays } of present)
+        values[slot.key] = arrays.open(columnOf(page, slot), rows);
+      try {
+        requireNoPromise(eachPage(values as never, context));
+      } finally {
+        open = false;
+        for (const { slot, arrays } of present) {
+          if (writes(slot)) arrays.close(columnOf(page, slot), rows);
         }
-      },
-    );
+      }
+    });
   }
 }

@@ -173,7 +173,7 @@ inline World knowing_world(const WorldOptions& options = {}) {
   return world;
 }
 
-/// How many games a test plays: `usual`, unless the variable `WEFT_SEEDS` gives a number.
+/// How many games a test plays: `usual`, times the variable `WEFT_EFFORT` if it is set.
 std::uint64_t seed_count(std::uint64_t usual);
 
 /// One change or one tick, which the number chooses.

@@ -1,4 +1,4 @@
-#include "persist/game.hpp"
+#include "support/game.hpp"
 
 #include <cstdlib>
 #include <tuple>
@@ -96,8 +96,8 @@ void change_the_rest(World& world, Entity entity, std::uint64_t kind, std::uint1
 }  // namespace
 
 std::uint64_t seed_count(std::uint64_t usual) {
-  const char* wanted = std::getenv("WEFT_SEEDS");
-  return wanted != nullptr ? std::stoul(wanted) : usual;
+  const char* wanted = std::getenv("WEFT_EFFORT");
+  return usual * (wanted != nullptr ? std::stoul(wanted) : 1);
 }
 
 void play(World& world, std::uint64_t number) {

@@ -13,7 +13,7 @@
 #include <vector>
 #include <weft/weft.hpp>
 
-#include "support/counting_resource.hpp"
+#include "property/faults/fault.hpp"
 #include "support/expect_error.hpp"
 #include "support/layouts.hpp"
 
@@ -29,8 +29,6 @@ struct Extra {
 };
 struct Probe {};
 using Armor = ArmorIn<Storage::sparse>;
-
-enum class Fault : std::uint8_t { allocation, copy };
 
 /// All that can be seen of a world, in pass order.
 template <class Source>
@@ -52,7 +50,7 @@ std::string describe(const Source& source) {
 }
 
 struct Scene {
-  Scene(int rows, bool hold_snapshot) {
+  Scene(int rows, bool hold_snapshot, Fault fault) : world(options_for(fault, memory)) {
     const Entity doomed = world.spawn(Tracked(-1), SparseTracked(-1));
     past = world.snapshot();
     entities = spawn_each(world, rows, [](int number) {
@@ -71,7 +69,7 @@ struct Scene {
   }
 
   CountingResource memory;
-  World world{WorldOptions{.memory = &memory}};
+  World world;
   Entities entities;
   /// Their components are trivially copyable, which takes other paths.
   Entities plain;
@@ -93,41 +91,20 @@ std::string future_of(Scene& scene, const Call& call) {
   return story + describe(scene.world) + (scene.held ? describe(*scene.held) : "");
 }
 
-bool gets_through(Scene& scene, const Call& call, Fault fault, int allowed) {
-  if (fault == Fault::allocation) {
-    scene.memory.fail_after(static_cast<std::size_t>(allowed));
-  } else {
-    Census::fail_after(allowed);
-  }
-  bool succeeded = false;
-  try {
-    call(scene);
-    succeeded = true;
-  } catch (const Error& error) {
-    EXPECT_EQ(error.kind(), ErrorKind::memory) << error.what();
-    EXPECT_EQ(fault, Fault::allocation) << error.what();
-  } catch (const CopyFailure&) {
-    EXPECT_EQ(fault, Fault::copy);
-  }
-  scene.memory.stop_failing();
-  Census::stop_failing();
-  return succeeded;
-}
-
 /// Returns how many times the call failed.
 int sweep(const Call& call, Fault fault, int rows, bool hold_snapshot) {
-  Scene untouched(rows, hold_snapshot);
+  Scene untouched(rows, hold_snapshot, fault);
   const std::string expected_future = future_of(untouched, call);
-  Scene unhindered(rows, false);
+  Scene unhindered(rows, false, fault);
   call(unhindered);
   const std::string expected_result = describe(unhindered.world);
 
   for (int allowed = 0; !testing::Test::HasFailure(); ++allowed) {
-    SCOPED_TRACE(testing::Message() << (fault == Fault::copy ? "copy " : "allocation ") << allowed
-                                    << " fails; " << rows << " rows; snapshot " << hold_snapshot);
+    SCOPED_TRACE(testing::Message() << name_of(fault, allowed) << " fails; " << rows
+                                    << " rows; snapshot " << hold_snapshot);
     const Census census;
-    Scene scene(rows, hold_snapshot);
-    const bool succeeded = gets_through(scene, call, fault, allowed);
+    Scene scene(rows, hold_snapshot, fault);
+    const bool succeeded = gets_through([&] { call(scene); }, scene.memory, fault, allowed);
     scene.world.validate();
     if (succeeded) {
       EXPECT_EQ(describe(scene.world), expected_result);
@@ -310,9 +287,9 @@ TEST(Failure, APassLeavesAValidWorldThatCanBeRestored) {
     int allowed = 0;
     for (bool succeeded = false; !succeeded; ++allowed) {
       const Census census;
-      Scene scene(5, true);
+      Scene scene(5, true, fault);
       const std::string before = describe(*scene.held);
-      succeeded = gets_through(scene, pass, fault, allowed);
+      succeeded = gets_through([&] { pass(scene); }, scene.memory, fault, allowed);
       scene.world.validate();
       scene.world.restore(*scene.held);
       ASSERT_EQ(describe(scene.world.snapshot()), before) << allowed;
