@@ -56,7 +56,7 @@ bool Coop::tick(Buttons buttons) {
 void Coop::finish() {
   using namespace std::chrono_literals;
   const auto deadline = std::chrono::steady_clock::now() + 10s;
-  while (started() && !session_.settled() && std::chrono::steady_clock::now() < deadline) {
+  while (!session_.settled() && std::chrono::steady_clock::now() < deadline) {
     std::this_thread::sleep_for(1ms);
     session_.poll(rules_);
     report();

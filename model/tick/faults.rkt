@@ -11,5 +11,5 @@
 ;; Redex would otherwise remember what a metafunction gave while its rule was whole.
 (define (with-fault rule thunk)
   (parameterize ([fault rule]
-                 [caching-enabled? #f])
+                 [caching-enabled? (not rule)])
     (thunk)))

@@ -18,7 +18,8 @@
 ;; Its world after one tick and two deeds, so that there are states, input and last events.
 (define (world-of a-trial)
   (match-define (trial program setup deeds) a-trial)
-  (last (play program `(,@setup run ,@(take deeds (min 2 (length deeds)))))))
+  (define past `(,@setup run ,@(take deeds (min 2 (length deeds)))))
+  (with-fault #f (λ () (last (play program past)))))
 
 (define (machine-of a-trial reading [world (world-of a-trial)])
   (begin-tick (trial-program a-trial) world reading))
@@ -69,8 +70,11 @@
   (define (revives? before after)
     (for/or ([row (rows-of after)])
       (and (< (car row) (car before)) (not (row-of before (car row))))))
-  (always? (machine-of a-trial 'fused) visits-the-living?
-           #:step (λ (here next) (not (revives? (store-in here) (store-in next))))))
+  ;; Most of the destroying is done in the first tick.
+  (define first-world (last (play (trial-program a-trial) (trial-setup a-trial))))
+  (for/and ([world (list first-world (world-of a-trial))])
+    (always? (machine-of a-trial 'fused world) visits-the-living?
+             #:step (λ (here next) (not (revives? (store-in here) (store-in next)))))))
 
 (define (cells-written visit)
   (map (λ (k) (list k (second visit))) (written (second (first visit)))))

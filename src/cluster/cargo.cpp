@@ -144,6 +144,9 @@ Entity Cargo::unpack(Unpacking& parcel, bool as_ghost) {
     const Carried& type = unpack_type(parcel);
     staging_.read(parcel.in, *type.type, type.codec, identities_);
   }
+  for (const TypeInfo* type : staging_.types()) {
+    if (as_ghost && type->key.index == Index::unique) keys_of_ghosts_.emplace_back(id, type);
+  }
   // It may have just named itself.
   if (!entity) entity = identities_.find(id);
   if (!entity) {
@@ -165,6 +168,13 @@ bool Cargo::strip(Entity entity) {
   surplus_.clear();
   for (const Carried* type : components_of(entity)) surplus_.push_back(type->type);
   return !surplus_.empty() && remove_erased(head_of(world_), entity, surplus_);
+}
+
+void Cargo::drop_keys_of_ghosts() {
+  for (const auto& [id, type] : keys_of_ghosts_) {
+    remove_erased(head_of(world_), identities_.find(id), std::span(&type, 1));
+  }
+  keys_of_ghosts_.clear();
 }
 
 std::uint64_t Cargo::hash_of(const Carried& type, const void* value) {

@@ -54,6 +54,8 @@ class Cargo {
   Entity unpack(Unpacking& parcel, bool as_ghost);
   /// Leaves only its id and its `Ghost`. False if that is all that it had.
   bool strip(Entity entity);
+  /// Their unique ones. Call it before any change of structure, in which a key may pass to another.
+  void drop_keys_of_ghosts();
 
   /// Of its components, whatever their order.
   std::uint64_t hash_of(Entity entity);
@@ -78,6 +80,7 @@ class Cargo {
   std::vector<const Carried*> referring_;
   std::vector<const Carried*> components_;
   std::vector<const TypeInfo*> surplus_;
+  std::vector<std::pair<std::uint64_t, const TypeInfo*>> keys_of_ghosts_;
   wire::Staging staging_;
   wire::Writer scratch_;
 };

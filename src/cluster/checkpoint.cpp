@@ -146,6 +146,7 @@ void Part::load(const fs::path& folder) {
   weft::load(world_, part_path(folder, index, own % index.parts),
              {.max_bytes = ~std::uint64_t{0} >> 8});
   population.identities.take_deaths();
+  population.strip_ghosts();
   // A rank with no part of its own takes only the resources and the prefabs from another's.
   std::vector<Entity> others;
   for_each_resident(world_, [&](Entity entity, std::uint64_t /*id*/, bool is_prefab) {

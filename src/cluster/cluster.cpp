@@ -31,7 +31,7 @@ Cluster::Cluster(World& world, Axis axis, const ClusterOptions& options) {
 Cluster::~Cluster() = default;
 
 void Cluster::divide() {
-  or_end_job(part_->ranks, [&] { part_->population.name_shared("the program"); });
+  or_end_job(part_->ranks, [&] { part_->divide(); });
 }
 
 void Cluster::tick(const std::function<void(World& world)>& run) {

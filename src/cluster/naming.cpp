@@ -20,7 +20,7 @@ std::vector<Population::Newcomer> Population::find_newcomers() {
 }
 
 // Each rank orders one range of the hashes, so that none need hold them all.
-void Population::name_own(std::string_view maker) {
+bool Population::name_own(std::string_view maker) {
   const std::vector<Newcomer> newcomers = find_newcomers();
   const Step step{"naming what was spawned by ", maker};
   std::vector<Writer> out(ranks.count());
@@ -35,7 +35,7 @@ void Population::name_own(std::string_view maker) {
     wire::Reader in(asked[rank]);
     for (total += in.number(); !in.empty();) hashes.emplace_back(in.plain<std::uint64_t>(), rank);
   }
-  if (total == 0) return;
+  if (total == 0) return false;
 
   std::ranges::sort(hashes);
   for (Writer& message : out) {
@@ -52,9 +52,10 @@ void Population::name_own(std::string_view maker) {
     first += in_range;
   }
   world.set_resource(IdCounter{first});
+  return true;
 }
 
-void Population::name_shared(std::string_view maker) {
+bool Population::name_shared(std::string_view maker) {
   const std::vector<Newcomer> newcomers = find_newcomers();
   std::uint64_t summary = newcomers.size();
   for (const Newcomer& newcomer : newcomers) summary = mix(summary) + newcomer.hash;
@@ -64,7 +65,7 @@ void Population::name_shared(std::string_view maker) {
     refuse(ErrorKind::misuse, "the ranks did not all get the same new entities from ", maker,
            "; spawn what depends on a rank's own entities from their rows");
   }
-  if (newcomers.empty()) return;
+  if (newcomers.empty()) return false;
   std::uint64_t next = world.resource<const IdCounter>().next;
   const std::uint64_t first = next;
   for (const Newcomer& newcomer : newcomers) world.add(newcomer.entity, GlobalId{next++});
@@ -82,6 +83,7 @@ void Population::name_shared(std::string_view maker) {
     const Entity entity = newcomers[i].entity;
     if (keepers[i] != ranks.own() && !world.has<Prefab>(entity)) release(entity);
   }
+  return true;
 }
 
 }  // namespace weft::detail::cluster

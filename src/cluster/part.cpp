@@ -41,8 +41,16 @@ Part::~Part() { set_partition(head_of(world_), nullptr); }
 
 void Part::settle() {
   require_between_ticks(head_of(world_), "a Cluster's call");
-  forward_commands("the program");
-  population.name_own("the program");
+  forward_commands({"beginning a call of its Cluster"});
+  has_named_own_ = population.name_own("the program") || has_named_own_;
+}
+
+void Part::divide() {
+  if (!population.name_shared("the program") && has_named_own_) {
+    raise(ErrorKind::misuse,
+          "divide must come straight after the spawning; an earlier size, digest or save has "
+          "taken each rank's entities for its own");
+  }
 }
 
 void Part::tick(const std::function<void(World& world)>& run) {
@@ -56,7 +64,9 @@ void Part::tick(const std::function<void(World& world)>& run) {
   }
   population.migrate(load);
   ghosts_are_stale_ = true;
+  has_named_own_ = false;
   run(world_);
+  population.cargo.drop_keys_of_ghosts();
   in_shared_member_ = false;
   worked_ += Clock::now() - start - (ranks.waited - waited);
 }
@@ -78,13 +88,18 @@ void Part::after(const Caller& caller) {
   ghosts_are_stale_ = ghosts_are_stale_ || restructures || signature.writes_components ||
                       signature.has(Role::query);
   if (!restructures) return;
-  if (!is_local(signature)) return population.name_shared(name_of(caller.system));
-  forward_commands(name_of(caller.system));
-  population.name_own(name_of(caller.system));
+  population.cargo.drop_keys_of_ghosts();
+  if (is_local(signature)) {
+    forward_commands({"passing on the commands of ", name_of(caller.system)});
+    population.name_own(name_of(caller.system));
+  } else {
+    population.name_shared(name_of(caller.system));
+  }
 }
 
 bool Part::intercept(const Command& command, Entity target, void* const* values) {
   using enum Operation;
+  population.cargo.drop_keys_of_ghosts();
   const Operation operation = command.operation;
   if ((operation != add && operation != remove && operation != destroy) ||
       !world_.has<Ghost>(target)) {
@@ -107,10 +122,10 @@ bool Part::intercept(const Command& command, Entity target, void* const* values)
   return true;
 }
 
-void Part::forward_commands(std::string_view sender) {
+void Part::forward_commands(Step step) {
   wire::Staging staging;
   std::vector<const TypeInfo*> types;
-  for (const Bytes bytes : population.send({"passing on the commands of ", sender}, commands_)) {
+  for (const Bytes bytes : population.send(step, commands_)) {
     for (Unpacking parcel(bytes); !parcel.in.empty(); staging.clear(), types.clear()) {
       const Entity target = population.identities.find(parcel.in.number());
       const auto operation = parcel.in.plain<Operation>();

@@ -19,6 +19,7 @@ class Part final : Partition {
   Part& operator=(const Part&) = delete;
   ~Part();
 
+  void divide();
   void tick(const std::function<void(World& world)>& run);
   /// Finishes what has been done between ticks.
   void settle();
@@ -37,7 +38,7 @@ class Part final : Partition {
   void before(const Caller& caller) override;
   void after(const Caller& caller) override;
   bool intercept(const Command& command, Entity target, void* const* values) override;
-  void forward_commands(std::string_view sender);
+  void forward_commands(Step step);
   void check_resources(std::uint64_t& sum);
   void import_part(const std::filesystem::path& file);
 
@@ -56,7 +57,8 @@ class Part final : Partition {
   ClusterOptions options_;
   bool ghosts_are_stale_ = true;
   bool in_shared_member_ = false;
-  Clock::duration worked_{};  ///< Since the borders last moved.
+  bool has_named_own_ = false;  ///< Since the last tick.
+  Clock::duration worked_{};    ///< Since the borders last moved.
   std::vector<Parcel> commands_;
   std::unordered_map<const Type*, wire::Codec> codecs_;
 };

@@ -63,10 +63,28 @@ bool Population::is_fresh(Entity ghost) const noexcept {
 
 std::vector<Entity> Population::stale_ghosts() const {
   std::vector<Entity> stale;
-  std::as_const(world).each([&](Entity entity, With<Ghost> /*only*/) {
+  std::as_const(world).each([&](Entity entity, With<Ghost> /*only*/, const Disabled* /*too*/) {
     if (!is_fresh(entity)) stale.push_back(entity);
   });
   return stale;
+}
+
+void Population::strip_ghosts() {
+  ++round_;
+  for (const Entity ghost : stale_ghosts()) cargo.strip(ghost);
+}
+
+std::vector<Entity> Population::find_placeless() const {
+  std::vector<Entity> placeless;
+  if (world.count<GlobalId>() + world.count<GlobalId, Disabled>() == sightings_.size()) {
+    return placeless;
+  }
+  std::vector<bool> has_place(head_of(world).state.slot_count);
+  for (const Sighting& sighting : sightings_) has_place[sighting.entity.index()] = true;
+  for_each_resident(world, [&](Entity entity, std::uint64_t /*id*/, bool is_prefab) {
+    if (!is_prefab && !has_place[entity.index()]) placeless.push_back(entity);
+  });
+  return placeless;
 }
 
 // Finding what is referred to reads the whole world, so it waits until there is enough to gain.
@@ -114,8 +132,10 @@ void Population::migrate(std::optional<double> load) {
 
 // By where each rank's entities are now, since within a tick they may be outside its strip.
 void Population::refresh_ghosts() {
-  if (ranks.count() == 1 || reach_ == 0) return;
+  if (ranks.count() == 1) return;
+  cargo.drop_keys_of_ghosts();
   survey_(world, sightings_);
+  const std::vector<Entity> placeless = find_placeless();
   Extent own;
   for (const Sighting& sighting : sightings_) {
     if (!std::isfinite(sighting.place)) continue;
@@ -126,7 +146,10 @@ void Population::refresh_ghosts() {
   const double reach = reach_ * (1 + 0x1p-16);
   for (std::size_t rank = 0; rank < extents.size(); ++rank) {
     const Extent wanted{extents[rank].low - reach, extents[rank].high + reach};
-    if (rank == ranks.own() || !(wanted.low <= own.high && wanted.high >= own.low)) continue;
+    if (rank == ranks.own()) continue;
+    for (const Entity entity : placeless) cargo.pack(parcels_[rank], entity);
+    ranks.stats.ghosts += placeless.size();
+    if (reach == 0 || !(wanted.low <= own.high && wanted.high >= own.low)) continue;
     for (const auto [place, entity] : sightings_) {
       if (!(place >= wanted.low && place <= wanted.high)) continue;
       cargo.pack(parcels_[rank], entity);

@@ -20,16 +20,18 @@ class Population {
   ~Population();
 
   // In naming.cpp. A new entity's id follows from the order of the hashes of all that are new with
-  // it, and so not from where it was made.
+  // it, and so not from where it was made. These give whether there were any.
   /// For when each rank has made its own.
-  void name_own(std::string_view maker);
+  bool name_own(std::string_view maker);
   /// For when all have made the same. One rank then keeps each.
-  void name_shared(std::string_view maker);
+  bool name_shared(std::string_view maker);
 
   /// Hands over those that are outside the strip. Given a load, it first moves the borders; given
   /// 0, by the number of entities.
   void migrate(std::optional<double> load);
   void refresh_ghosts();
+  /// Leaves them all bare.
+  void strip_ghosts();
   /// Makes it a bare ghost, or destroys it if nothing can refer to it.
   void release(Entity entity);
 
@@ -65,6 +67,8 @@ class Population {
   std::vector<Newcomer> find_newcomers();
   [[nodiscard]] bool is_fresh(Entity ghost) const noexcept;
   [[nodiscard]] std::vector<Entity> stale_ghosts() const;
+  /// Its own entities that the last survey did not find.
+  [[nodiscard]] std::vector<Entity> find_placeless() const;
   void forget(Entity entity);
   void sweep();
 

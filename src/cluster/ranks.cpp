@@ -24,6 +24,8 @@ constexpr std::size_t largest_piece = std::size_t{1} << 30;
 
 /// An exception has left a cluster, and the others will wait for this rank in vain.
 bool abandoned = false;
+/// The latest, while it lasts.
+Ranks* current = nullptr;
 
 std::uint64_t number_of(Step step) noexcept {
   return checksum(wire::bytes_of(step.subject), checksum(wire::bytes_of(step.deed)));
@@ -43,6 +45,8 @@ void start_mpi() {
     MPI_Finalized(&finished);
     if (finished != 0) return;
     std::fflush(nullptr);
+    // `std::exit` destroys no local variable.
+    if (current != nullptr && !abandoned) current->tell_all(leaving, {});
     abandoned ? MPI_Abort(MPI_COMM_WORLD, 1) : MPI_Finalize();
   });
 }
@@ -83,9 +87,11 @@ Ranks::Ranks(std::chrono::milliseconds timeout)
   channel_->large.resize(in_.size());
   MPI_Comm_idup(MPI_COMM_WORLD, &channel_->comm, &channel_->requests.emplace_back());
   wait({"making the cluster"});
+  current = this;
 }
 
 Ranks::~Ranks() {
+  if (current == this) current = nullptr;
   int ended = 0;
   MPI_Finalized(&ended);
   if (ended != 0) return;

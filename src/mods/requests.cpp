@@ -132,7 +132,7 @@ void Requests::emit(const Arguments& given) {
 // It counts a value that replaces another too, which errs on the safe side.
 void Requests::count_instance(const View& view) {
   const TypeInfo& type = view.type();
-  if (type.key.index == Index::unique)
+  if (type.key.index == weft::Index::unique)
     fault("gave an entity a ", view.name(), ", which must be unique");
   if (type.capacity == no_capacity) return;
   const Store* store = find_store(state(), type);

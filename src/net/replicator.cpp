@@ -48,6 +48,11 @@ void Replicator::acknowledge(PeerId client, std::uint64_t frame) {
   while (!unsure.empty() && unsure.front().frame <= frame) unsure.pop_front();
 }
 
+bool Replicator::keeps_waiting(PeerId client) const {
+  const auto found = clients_.find(client);
+  return found != clients_.end() && !found->second.has_begun;
+}
+
 bool Replicator::caught_up(PeerId client) const {
   const auto found = clients_.find(client);
   return found != clients_.end() && found->second.has_begun && found->second.unsure.empty();

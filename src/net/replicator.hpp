@@ -34,6 +34,8 @@ class Replicator {
   /// With `surely`, what is sent next cannot overtake it.
   void send(bool surely);
 
+  /// Whether it is a client that has had no frame yet.
+  [[nodiscard]] bool keeps_waiting(PeerId client) const;
   [[nodiscard]] bool caught_up(PeerId client) const;
   [[nodiscard]] bool shows(PeerId client, Entity entity) const;
 

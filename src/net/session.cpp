@@ -177,7 +177,8 @@ bool Session::advance(const void* input, const RunTick& run) {
 }
 
 bool Session::settled() const {
-  if (!started || timeline_->confirmed() != timeline_->now() || !audit_->settled()) return false;
+  if (!started) return true;
+  if (timeline_->confirmed() != timeline_->now() || !audit_->settled()) return false;
   for (PeerId seat = 0; seat < options_.players; ++seat) {
     const Seat& other = seats_[seat];
     if (other.playing && transport_.backlog(other.peer) != 0) return false;

@@ -72,8 +72,7 @@ void Session::read_inputs(wire::Reader& in, PeerId seat, bool all) {
 }
 
 void Session::send_inputs(bool at_once) {
-  // A simulation that runs flat out is to stay within the host's limit.
-  const auto pause = std::chrono::milliseconds(at_once ? 3 : 15);
+  const auto pause = at_once ? least_pause : 5 * least_pause;
   const Clock::time_point now = Clock::now();
   std::uint64_t wanted = ~std::uint64_t{0};
   for (PeerId seat = 0; seat < options_.players; ++seat) {

@@ -30,6 +30,8 @@ std::size_t slots_for(const NetOptions& options, bool is_host) {
 
 }  // namespace
 
+Clock::time_point Clock::now() noexcept { return steady_clock::now(); }
+
 void Socket::FreePacket::operator()(ENetPacket* packet) const noexcept {
   enet_packet_destroy(packet);
 }

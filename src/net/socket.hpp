@@ -1,6 +1,7 @@
-// ENet, with what Weft needs of it and no more.
+// All that is outside the process: ENet, with what Weft needs of it and no more, and the time.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -14,6 +15,10 @@ struct _ENetHost;    // NOLINT(*-reserved-identifier)
 struct _ENetPacket;  // NOLINT(*-reserved-identifier)
 
 namespace weft::detail::net {
+
+struct Clock : std::chrono::steady_clock {
+  static time_point now() noexcept;
+};
 
 /// A UDP port with numbered connections.
 class Socket {

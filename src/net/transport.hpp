@@ -12,7 +12,9 @@
 
 namespace weft::detail::net {
 
-using Clock = std::chrono::steady_clock;
+/// Between the messages that Weft itself sends to a peer, so that a simulation that runs flat out
+/// stays within the host's limit.
+inline constexpr std::chrono::milliseconds least_pause{3};
 
 class Listener {
  public:

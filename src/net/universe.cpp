@@ -1,10 +1,12 @@
 #include "weft/net/universe.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "net/replicas.hpp"
 #include "net/replicator.hpp"
+#include "world/core.hpp"
 
 namespace weft {
 
@@ -20,12 +22,17 @@ class Universe::Node final : Listener {
         replicator(joined, catalogue, transport),
         replicas(joined, catalogue),
         sent_tick_(joined.tick_count()),
+        restores_(core_of(head_of(joined)).restores),
         received_(catalogue.events.size()) {}
 
   void receive();
   void send();
   /// `peer` is `no_peer` for all.
   void post(PeerId peer, std::size_t number, const void* event);
+
+  [[nodiscard]] bool may_send(const NetworkedEvent& type) const noexcept {
+    return transport.is_host() || type.rules.from_clients;
+  }
 
   void require_role(bool host, std::string_view call) const {
     if (transport.is_host() == host) return;
@@ -63,20 +70,26 @@ class Universe::Node final : Listener {
   void on_message(PeerId peer, Letter letter, wire::Reader& in) override;
   void take_event(PeerId peer, wire::Reader& in);
   void post_last_events();
+  void deliver(PeerId peer, const Outgoing& one);
 
   std::uint64_t sent_tick_;
+  std::uint64_t restores_;  ///< By then.
   std::uint64_t received_tick_ = 0;
   /// For each type, where those that came are in the input of that tick. They are not sent on.
   std::vector<std::vector<std::uint32_t>> received_;
   std::vector<Outgoing> outgoing_;
   bool names_entities_ = false;  ///< Some reliable one of those does.
+  /// For new clients, until they have the replicas that the events may name.
+  std::map<PeerId, std::vector<Outgoing>> held_;
   std::optional<std::uint64_t> acknowledgement_;
+  Clock::time_point acknowledged_ = {};
 };
 
 void Universe::Node::on_peer(const PeerEvent& event) {
   if (transport.is_host() && catalogue.replicates()) {
     event.kind <= PeerEvent::rejoined ? replicator.add(event.peer) : replicator.remove(event.peer);
   }
+  held_.erase(event.peer);
   acknowledgement_.reset();
   world.emit(event);
 }
@@ -112,9 +125,10 @@ void Universe::Node::receive() {
     for (std::vector<std::uint32_t>& places : received_) places.clear();
   }
   transport.poll(*this);
-  if (const std::optional<std::uint64_t> frame = std::exchange(acknowledgement_, std::nullopt)) {
+  if (acknowledgement_ && Clock::now() - acknowledged_ >= least_pause) {
+    acknowledged_ = Clock::now();
     wire::Writer out = begin(Letter::acknowledgement);
-    out.number(*frame);
+    out.number(*std::exchange(acknowledgement_, std::nullopt));
     transport.send(0, out.bytes(), Delivery::any_order);
   }
   transport.flush();
@@ -137,11 +151,20 @@ void Universe::Node::post(PeerId peer, std::size_t number, const void* event) {
 
 void Universe::Node::post_last_events() {
   const std::uint64_t tick = world.tick_count();
-  if (std::exchange(sent_tick_, tick) >= tick) return;
+  const std::uint64_t restores = core_of(head_of(world)).restores;
+  const bool has_jumped = std::exchange(restores_, restores) != restores;
+  const std::uint64_t last_sent = std::exchange(sent_tick_, tick);
+  if (last_sent >= tick) return;
   std::optional<Error> first_error;
+  if (tick - last_sent > 1 && !has_jumped && !transport.peers().empty() &&
+      std::ranges::any_of(catalogue.events, [&](const auto& type) { return may_send(type); })) {
+    first_error.emplace(ErrorKind::misuse,
+                        joined(tick - last_sent, " ticks have run since Universe::send, so the ",
+                               "events of all but the last are lost; call it after each tick"));
+  }
   for (std::size_t number = 0; number < catalogue.events.size(); ++number) {
     const Listed<NetworkedEvent>& type = catalogue.events[number];
-    if (!transport.is_host() && !type.rules.from_clients) continue;
+    if (!may_send(type)) continue;
     const List& events = find_store(head_of(world).state, *type.type)->last_events;
     for (std::uint32_t i = 0; i < events.size; ++i) {
       if (received_tick_ + 1 == tick && std::ranges::binary_search(received_[number], i)) continue;
@@ -155,15 +178,23 @@ void Universe::Node::post_last_events() {
   if (first_error) raise(first_error->kind(), first_error->what());
 }
 
+void Universe::Node::deliver(PeerId peer, const Outgoing& one) {
+  if (replicator.keeps_waiting(peer)) return held_[peer].push_back(one);
+  transport.send(peer, one.message.bytes(), one.delivery);
+}
+
 void Universe::Node::send() {
   require_between_ticks(head_of(world), "Universe::send");
   post_last_events();
   const bool surely = std::exchange(names_entities_, false);
   if (transport.is_host()) replicator.send(surely);
+  for (const auto& [peer, events] : std::exchange(held_, {})) {
+    for (const Outgoing& one : events) deliver(peer, one);
+  }
   const std::vector<PeerId> all = transport.peers();
   for (const Outgoing& one : std::exchange(outgoing_, {})) {
     for (const PeerId peer : one.peer == no_peer ? std::span(all) : std::span(&one.peer, 1)) {
-      transport.send(peer, one.message.bytes(), one.delivery);
+      deliver(peer, one);
     }
   }
   transport.flush();
@@ -190,7 +221,7 @@ void Universe::post(PeerId peer, const TypeInfo& type, const void* event) {
   const auto& events = node_->catalogue.events;
   const auto found = std::ranges::find_if(
       events, [&](const NetworkedEvent& one) { return same_type(*one.type->name, *type.name); });
-  if (found == events.end() || (!node_->transport.is_host() && !found->rules.from_clients)) {
+  if (found == events.end() || !node_->may_send(*found)) {
     refuse(ErrorKind::misuse, "cannot send a ", type.contents().name, ": ",
            found == events.end() ? "it is not an event of the Protocol" : "only the host may");
   }

@@ -27,7 +27,7 @@ struct FeedReader {
 class Feed {
  public:
   /// `store` is null for entities.
-  Feed(Store* watched, Equality equality) noexcept : store(watched), equal(equality) {}
+  Feed(Store* watched, Equality equality) : store(watched), equal(equality) {}
 
   /// For one thread at a time.
   void record(std::span<const Entity> entities, Change::Kind kind) noexcept;

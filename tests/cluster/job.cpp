@@ -1,6 +1,7 @@
 // One rank of the jobs of jobs.cmake.
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
 #include <iostream>
 #include <map>
 #include <stdexcept>
@@ -143,14 +144,16 @@ struct Unlisted {};
 void fail(const std::string& how) {
   weft::World world;
   declare(world);
-  stock(world);
+  how == "late" ? static_cast<void>(world.spawn(Position{})) : stock(world);
   weft::Cluster cluster(world, axis(), {.timeout = how == "sleeps" ? 3s : 100s});
   const auto odd_one = [&](const char* way) { return cluster.rank() == 1 && how == way; };
   if (odd_one("divide")) world.spawn();
+  if (how == "late") static_cast<void>(cluster.size());
   cluster.divide();
   Spill::armed = odd_one("in_system");
   if (odd_one("outside")) throw std::runtime_error("out of tea");
   if (odd_one("leaves")) return;
+  if (odd_one("exits")) std::exit(3);
   if (odd_one("sleeps")) std::this_thread::sleep_for(100s);
   if (odd_one("killed")) std::raise(SIGKILL);
   if (odd_one("resource")) world.resource<Census>().fish = 1;

@@ -53,6 +53,12 @@ struct PenFriend {
 };
 WEFT_REFLECT(PenFriend, fish, note);
 
+/// Unique. It passes to a new fish in every tick.
+struct Crown {
+  int number = 0;
+};
+WEFT_REFLECT(Crown, number);
+
 struct Tired {};
 WEFT_REFLECT(Tired);
 
@@ -70,12 +76,18 @@ WEFT_REFLECT(Births, count);
 struct Census {
   int fish = 0, deaths = 0, births = 0, letters = 0;
   Entity last_dead = {};
-  Entity fry = {};  ///< A prefab.
+  Entity fry = {};      ///< A prefab.
+  Entity current = {};  ///< It has no position.
+  Entity rock = {};     ///< It is disabled.
 };
-WEFT_REFLECT(Census, fish, deaths, births, letters, last_dead, fry);
+WEFT_REFLECT(Census, fish, deaths, births, letters, last_dead, fry, current, rock);
 
 }  // namespace pond
 
+template <>
+struct weft::Traits<pond::Crown> {
+  static constexpr auto index = Index::unique;
+};
 template <>
 struct weft::Traits<pond::Tired> {
   static constexpr auto storage = Storage::sparse;
@@ -109,6 +121,24 @@ struct Jostle {
       pushes.send(other.entity, {push, 0.01F * (other.position[1] - p.y)});
       pushes.send(self, {-push, 0});
     });
+  }
+};
+
+struct Feel {
+  void each(Speed& speed, const Position& p, Res<const Census> census,
+            weft::Lookup<Crown> crowns) const {
+    const auto pull = [&](Entity entity) {
+      return 0.001F * static_cast<float>(crowns.find(entity)->number);
+    };
+    speed.y += pull(census->current) + (std::abs(p.x - 50) < reach ? pull(census->rock) : 0);
+  }
+};
+
+struct Succeed {
+  void each(Entity self, const Position& p, const Crown& crown, weft::Random random,
+            Commands& commands) const {
+    commands.destroy(self);
+    commands.spawn(Position{p.x + random.uniform(-3.0F, 3.0F), p.y}, Speed{}, crown);
   }
 };
 
@@ -167,10 +197,11 @@ struct Count {
   }
 };
 
-using Rules = weft::Schedule<Swim, weft::RebuildGrid<Fish>, Jostle, Write, Hunt, Breed, Count>;
+using Rules =
+    weft::Schedule<Swim, weft::RebuildGrid<Fish>, Jostle, Feel, Write, Hunt, Breed, Succeed, Count>;
 
 inline void declare(weft::World& world) {
-  world.declare<Position, Speed, Mailbox, PenFriend, Tired, Died, Births, Census>();
+  world.declare<Position, Speed, Mailbox, PenFriend, Crown, Tired, Died, Births, Census>();
 }
 
 inline void stock(weft::World& world) {
@@ -182,10 +213,13 @@ inline void stock(weft::World& world) {
                               Speed{}, Mailbox{}));
   }
   for (const Entity fish : all) world.add(fish, PenFriend{all[random.below(all.size())], "old"});
-  world.spawn(Mailbox{});
-  world.spawn(Position{70, 1}, weft::Disabled{});
+  for (int number = 0; number < 50; ++number) {
+    world.spawn(Position{static_cast<float>(2 * number), 6}, Speed{}, Crown{number});
+  }
   world.spawn(Position{std::nanf(""), 0}, Speed{}, Mailbox{});
-  world.set_resource(Census{.fry = world.spawn(weft::Prefab{}, Speed{0.1F, 0}, Mailbox{})});
+  world.set_resource(Census{.fry = world.spawn(weft::Prefab{}, Speed{0.1F, 0}, Mailbox{}),
+                            .current = world.spawn(Mailbox{}, Crown{-1}),
+                            .rock = world.spawn(Position{50, 1}, weft::Disabled{}, Crown{-2})});
 }
 
 inline weft::Axis axis() {

@@ -16,6 +16,15 @@ struct Listen {
   }
 };
 
+struct Welcome {
+  void start(In<PeerEvent> news, World& world, Out<Chat> out) const {
+    if (!news.empty()) out.emit({"yours", world.spawn(Place{1, 2})});
+  }
+};
+struct Creep {
+  void each(Place& place) const { place.x += 1; }
+};
+
 struct OtherChat {
   std::string text;
 };
@@ -31,6 +40,41 @@ struct weft::Traits<weft::test::OtherChat> {
 
 namespace weft::test {
 namespace {
+
+TEST_F(Party, AnEventForANewClientCanNameWhatWasSpawnedForIt) {
+  Member& client = clients.emplace_back();
+  client.universe = Universe::join(client.world, protocol(), {.port = host.universe->port()});
+  repeat_until(
+      [&] {
+        host.universe->run(Schedule<Welcome>());
+        client.tick();
+      },
+      [&] { return !client.chats.empty(); });
+  EXPECT_EQ(client.world.value<Place>(client.chats[0].event.about).y, 2);
+}
+
+TEST_F(Party, ATickThatWasNotSentIsAnErrorButAJumpIsNot) {
+  admit();
+  const Snapshot early = host.world.snapshot();
+  for (int tick = 0; tick < 3; ++tick) idle.run(host.world);
+  expect_error(ErrorKind::misuse, [&] { host.universe->send(); }, "3 ticks", "after each tick");
+  const Snapshot late = host.world.snapshot();
+  for (const Snapshot& snapshot : {early, late}) {
+    host.world.restore(snapshot);
+    EXPECT_NO_THROW(host.universe->send());
+  }
+}
+
+TEST_F(Party, AClientThatRunsFlatOutIsNotDropped) {
+  host.world.spawn(Place{});
+  Member& client = admit();
+  for (int tick = 0; tick < 8000; ++tick) {
+    host.universe->run(Schedule<Creep>());
+    client.tick();
+  }
+  settle();
+  EXPECT_EQ(client.news.size(), 1U) << client.news.back();
+}
 
 TEST_F(Party, OutInOneWorldReachesInInAnotherWithItsSenderAndDoesNotEcho) {
   Member& first = admit();

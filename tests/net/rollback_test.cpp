@@ -63,6 +63,12 @@ class Match : public testing::Test {
   Random random{1};
 };
 
+TEST_F(Match, OneThatNeverStartsIsSettled) {
+  World world;
+  const Session alone = Session::host(world);
+  EXPECT_TRUE(!alone.started() && alone.settled());
+}
+
 TEST_F(Match, EveryPeerEndsAsOneWorldWithTheTrueInputsWould) {
   for (const RollbackOptions& chosen :
        {RollbackOptions{.input_delay = 0, .hash_every = 1},

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -57,9 +58,17 @@ class Axis {
     return [locate = std::move(locate)](const World& world, std::vector<detail::Sighting>& found) {
       found.resize(world.size());
       detail::Sighting* next = found.data();
-      world.each([&](Entity entity, Ps... parameters) {
+      const auto note = [&](Entity entity, Ps... parameters) {
         *next++ = {static_cast<double>(locate(parameters...)), entity};
-      });
+      };
+      // A `Lookup` finds a disabled entity, so it needs its ghosts too.
+      if constexpr ((std::is_same_v<Ps, const Disabled*> || ...)) {
+        world.each(note);
+      } else {
+        world.each([&](Entity entity, Ps... parameters, const Disabled* /*too*/) {
+          note(entity, parameters...);
+        });
+      }
       found.resize(static_cast<std::size_t>(next - found.data()));
     };
   }

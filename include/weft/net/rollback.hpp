@@ -144,6 +144,7 @@ class RollbackSession {
   /// The ticks before this one rest on no guess.
   [[nodiscard]] std::uint64_t confirmed_tick() const { return session_->confirmed_tick(); }
   /// No tick rests on a guess, and the others have all that they need from here to get this far.
+  /// So it is true before the start.
   [[nodiscard]] bool settled() const { return session_->settled(); }
 
   /// The latest 256 since the last call. Their peers are players.

@@ -45,7 +45,8 @@ class Universe {
 
   /// Updates the replicas, and emits the events that have come, and each `PeerEvent`, as input.
   void receive();
-  /// After each tick: sends its networked events, and from the host what has changed.
+  /// After each tick: sends its networked events, and from the host what has changed. A
+  /// tick whose events were missed, since another followed it first, is an `Error`.
   void send();
   /// `receive`, one tick, and `send`.
   template <class Schedule, class... Executor>

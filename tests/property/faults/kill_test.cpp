@@ -49,8 +49,8 @@ TEST(Kill, InTheMiddleOfASaveLeavesAWholeFile) {
   const std::uint64_t hashes[] = {hash(worlds[0]), hash(worlds[1])};
 
   Random random(1);
-  std::uint64_t interrupted = 0;
-  std::uint64_t replaced = 0;
+  int interrupted = 0;
+  int replaced = 0;
   const std::uint64_t kills = 200 * seed_count(1);
   for (std::uint64_t turn = 0; turn < kills; ++turn) {
     const int compression = random.below(2);
@@ -70,7 +70,7 @@ TEST(Kill, InTheMiddleOfASaveLeavesAWholeFile) {
     ASSERT_NO_THROW(load(world, path)) << turn;
     const std::uint64_t found = hash(world.snapshot());
     ASSERT_TRUE(found == hashes[0] || found == hashes[1]) << turn;
-    replaced += found == hashes[0] ? 1U : 0U;
+    replaced += found == hashes[0] ? 1 : 0;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
       if (entry.path() != path && fs::remove(entry.path())) ++interrupted;
     }
@@ -78,8 +78,8 @@ TEST(Kill, InTheMiddleOfASaveLeavesAWholeFile) {
   fs::remove_all(folder);
   RecordProperty("interrupted", interrupted);
   RecordProperty("replaced", replaced);
-  EXPECT_GT(interrupted, 0U) << "no kill came while a file was being written";
-  EXPECT_GT(replaced, 0U) << "no save got to its end";
+  EXPECT_GT(interrupted, 0) << "no kill came while a file was being written";
+  EXPECT_GT(replaced, 0) << "no save got to its end";
 }
 
 }  // namespace

@@ -14,6 +14,8 @@ namespace weft::detail::net {
 
 using test::fuzz::the_wire;
 
+Clock::time_point Clock::now() noexcept { return time_point(the_wire().time); }
+
 Socket::Socket(const NetOptions& /*options*/, bool is_host)
     : backlogs_(1), address_(is_host ? 1 : 0), port_(1), patience_(0) {}
 Socket::~Socket() { reset(0); }
@@ -39,7 +41,7 @@ void Socket::send(std::size_t /*slot*/, Bytes message, Delivery /*delivery*/) {
 }
 
 void Socket::reset(std::size_t /*slot*/) noexcept { the_wire().waiting[address_].clear(); }
-void Socket::flush() noexcept {}
+void Socket::flush() noexcept { ++the_wire().time; }
 std::uint32_t Socket::take_bytes_received(std::size_t /*slot*/) noexcept { return 0; }
 std::size_t Socket::held(std::size_t /*slot*/) const noexcept { return 0; }
 void Socket::FreePacket::operator()(_ENetPacket* /*packet*/) const noexcept {}

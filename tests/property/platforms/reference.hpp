@@ -7,7 +7,7 @@
 
 namespace weft::test::reference {
 
-inline constexpr std::uint64_t pinned_digest = 0;
+inline constexpr std::uint64_t pinned_digest = 0x2430856fc0a94e11;
 
 /// Fills the world, and runs the first tick.
 void begin(World& world, const DynamicSchedule& rules, Executor& executor);
