@@ -3,15 +3,14 @@
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <functional>
 #include <map>
 #include <optional>
 #include <random>
-#include <sstream>
 #include <vector>
 
 #include "property/schedule_catalogue.hpp"
+#include "property/steps.hpp"
 #include "support/churned_world.hpp"
 #include "support/shuffle.hpp"
 
@@ -251,21 +250,6 @@ void check_model(const Scenario& scenario) {
   }
   RC_ASSERT(model.matches(twin));
   RC_ASSERT(model.matches(world));
-}
-
-/// Seeded, unless `RC_PARAMS` asks for another search.
-void expect_property(int cases, int most_systems, const std::function<void()>& property) {
-  rc::detail::TestParams parameters;
-  parameters.seed = 19'700'101;
-  parameters.maxSuccess = cases;
-  parameters.maxSize = most_systems;
-  if (std::getenv("RC_PARAMS") != nullptr) parameters = rc::detail::configuration().testParams;
-  rc::detail::TestListenerAdapter silent;
-  const auto result = rc::detail::checkProperty(rc::detail::toProperty([&] { property(); }), {},
-                                                parameters, silent, {});
-  std::ostringstream report;
-  rc::detail::printResultMessage(result, report);
-  EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << report.str();
 }
 
 TEST(SchedulePlans, AllGiveTheSerialResult) {

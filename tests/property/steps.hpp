@@ -1,5 +1,4 @@
-// Random steps, and running a property on them. Set RC_PARAMS, for instance to
-// "seed=7 max_success=5000", to explore beyond the fixed seed.
+// Random steps, and running a property on them.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -7,12 +6,12 @@
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <cstddef>
-#include <cstdlib>
 #include <functional>
 #include <ostream>
 #include <sstream>
 #include <vector>
 
+#include "support/settings.hpp"
 #include "support/tracked.hpp"
 
 namespace weft::test {
@@ -43,12 +42,9 @@ inline std::vector<Step> random_steps(std::size_t actions) {
 
 inline void expect_property(int cases, int most_steps, const std::function<void()>& property) {
   rc::detail::TestParams parameters;
-  parameters.seed = 20'240'229;
-  parameters.maxSuccess = cases;
+  parameters.seed = setting("WEFT_SEED", 20'240'229);
+  parameters.maxSuccess = cases * static_cast<int>(effort());
   parameters.maxSize = most_steps;
-  if (std::getenv("RC_PARAMS") != nullptr) {
-    parameters = rc::detail::configuration().testParams;
-  }
   const Census census;
   rc::detail::TestListenerAdapter silent;
   const auto result = rc::detail::checkProperty(rc::detail::toProperty([&] { property(); }), {},

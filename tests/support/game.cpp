@@ -1,6 +1,5 @@
 #include "support/game.hpp"
 
-#include <cstdlib>
 #include <tuple>
 
 namespace weft::test::game {
@@ -94,11 +93,6 @@ void change_the_rest(World& world, Entity entity, std::uint64_t kind, std::uint1
 }
 
 }  // namespace
-
-std::uint64_t seed_count(std::uint64_t usual) {
-  const char* wanted = std::getenv("WEFT_EFFORT");
-  return usual * (wanted != nullptr ? std::stoul(wanted) : 1);
-}
 
 void play(World& world, std::uint64_t number) {
   Random random(number);

@@ -10,6 +10,8 @@
 #include <vector>
 #include <weft/persist.hpp>
 
+#include "support/settings.hpp"
+
 namespace weft::test::game {
 
 struct Position {
@@ -172,9 +174,6 @@ inline World knowing_world(const WorldOptions& options = {}) {
                 Burning, Frozen, Diary, Health, Velocity, Position>();
   return world;
 }
-
-/// How many games a test plays: `usual`, times the variable `WEFT_EFFORT` if it is set.
-std::uint64_t seed_count(std::uint64_t usual);
 
 /// One change or one tick, which the number chooses.
 void play(World& world, std::uint64_t number);

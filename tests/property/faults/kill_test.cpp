@@ -51,7 +51,7 @@ TEST(Kill, InTheMiddleOfASaveLeavesAWholeFile) {
   Random random(1);
   int interrupted = 0;
   int replaced = 0;
-  const std::uint64_t kills = 200 * seed_count(1);
+  const std::uint64_t kills = 200 * effort();
   for (std::uint64_t turn = 0; turn < kills; ++turn) {
     const int compression = random.below(2);
     const auto start = std::chrono::steady_clock::now();

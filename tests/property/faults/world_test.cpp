@@ -125,8 +125,9 @@ int sweep(const Call& call, Fault fault) {
 }
 
 void expect_all_or_nothing(const Call& call) {
-  EXPECT_GT(sweep(call, Fault::allocation), 0);
-  EXPECT_GT(sweep(call, Fault::copy), 0);
+  for (const Fault fault : {Fault::allocation, Fault::heap, Fault::copy}) {
+    EXPECT_GT(sweep(call, fault), 0) << name_of(fault, 0);
+  }
 }
 
 TEST(Failure, SpawnIntoAnOldTable) {
@@ -283,7 +284,7 @@ TEST(Failure, APassLeavesAValidWorldThatCanBeRestored) {
     });
     scene.world.compact();
   };
-  for (const Fault fault : {Fault::allocation, Fault::copy}) {
+  for (const Fault fault : {Fault::allocation, Fault::heap, Fault::copy}) {
     int allowed = 0;
     for (bool succeeded = false; !succeeded; ++allowed) {
       const Census census;

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "support/game.hpp"
+#include "support/settings.hpp"
 #include "target.hpp"
 #include "weft/persist/image.hpp"
 
@@ -18,8 +18,8 @@ TEST_P(Fuzz, SeedsAreAcceptedAndChangesToThemAreSafe) {
   const std::vector<Bytes> seeds = GetParam().seeds();
   for (const Bytes& seed : seeds) EXPECT_TRUE(GetParam().open(seed)) << &seed - seeds.data();
   int refused = 0;
-  for (std::uint64_t turn = 0; turn < 200 * game::seed_count(1); ++turn) {
-    Random random(turn);
+  for (std::uint64_t turn = 0; turn < 200 * effort(); ++turn) {
+    Random random(setting("WEFT_SEED", 0) << 32U | turn);
     Bytes input = seeds[turn % seeds.size()];
     for (int changes = random.below(3); changes >= 0; --changes) {
       input[random.below(input.size())] = static_cast<std::byte>(random.below(256));
