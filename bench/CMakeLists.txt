@@ -43,6 +43,16 @@ target_link_libraries(weft-bench-cluster PRIVATE weft_bench_sides weft::cluster)
 add_executable(weft-bench-json external/json_probe.cpp)
 target_link_libraries(weft-bench-json PRIVATE weft_bench_options weft::persist)
 
+# A user's own code at other levels. Weft's compiled library stays as it is installed.
+foreach(level IN ITEMS O0 O2)
+  add_executable(weft-bench-${level} external/build_probe.cpp workload.cpp
+    sides/entt_entities.cpp sides/entt_passes.cpp sides/weft_entities.cpp sides/weft_passes.cpp)
+  target_include_directories(weft-bench-${level} PRIVATE .)
+  target_compile_options(weft-bench-${level} PRIVATE -${level})
+  target_compile_definitions(weft-bench-${level} PRIVATE NDEBUG)
+  target_link_libraries(weft-bench-${level} PRIVATE weft::core EnTT::EnTT weft_warnings)
+endforeach()
+
 add_executable(weft-bench-weft-program programs/weft_program.cpp)
 target_link_libraries(weft-bench-weft-program PRIVATE weft::core weft_warnings)
 add_executable(weft-bench-entt-program programs/entt_program.cpp)
@@ -55,20 +65,20 @@ file(GENERATE OUTPUT ${generated_directory}/build_paths.hpp
   INPUT ${CMAKE_CURRENT_BINARY_DIR}/build_paths.hpp.in)
 
 add_executable(weft-bench
-  main.cpp rows.cpp inspector_rows.cpp mod_rows.cpp net_rows.cpp save_rows.cpp
-  transaction_rows.cpp tree_rows.cpp harness/report.cpp harness/runner.cpp
-  external/compile.cpp external/memory.cpp external/process.cpp)
+  main.cpp rows.cpp inspector_rows.cpp mod_rows.cpp net_rows.cpp save_rows.cpp scale_rows.cpp
+  transaction_rows.cpp tree_rows.cpp harness/chart.cpp harness/report.cpp harness/runner.cpp
+  external/compile.cpp external/probe.cpp external/process.cpp)
 target_include_directories(weft-bench PRIVATE ${generated_directory})
 target_link_libraries(weft-bench PRIVATE
   weft_bench_sides weft::inspector weft::mods_v8 PkgConfig::weft_httplib benchmark::benchmark)
 weft_add_mod(weft_mod_move move.wasm mods/move.cpp ${weft_mod_warnings})
 target_compile_definitions(weft-bench PRIVATE WEFT_MOVE_MOD="${CMAKE_CURRENT_BINARY_DIR}/move.wasm")
 set_target_properties(weft-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(weft-bench weft_mod_move weft-bench-cluster
+add_dependencies(weft-bench weft_mod_move weft-bench-cluster weft-bench-O0 weft-bench-O2
   weft-bench-json weft-bench-memory weft-bench-weft-program weft-bench-entt-program)
 
 # Only that the sides agree: timings on a shared machine prove nothing.
 add_test(NAME bench.checksums
   COMMAND weft-bench --quick
-    --filter "move/16k|tables|frame/(64|1m-lanes)|tree/(changing|inst)|save/|first-page|effects|empty|mod/(v8|one)|net/(interest$|rollback)|cluster/100k$|tx/(move$|set-random|read)")
+    --filter "move/16k|tables|frame/(64|1m-lanes)|tree/(changing|inst)|save/|first-page|effects|empty|mod/(v8|one)|net/(interest$|rollback)|cluster/100k$|O2/|systems|growth|tx/(move$|set-random|read)")
 set_tests_properties(bench.checksums PROPERTIES LABELS bench)

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <exception>
+#include <fstream>
 #include <iostream>
 #include <regex>
 #include <span>
@@ -9,24 +10,28 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/chart.hpp"
 #include "harness/report.hpp"
 #include "harness/runner.hpp"
 #include "rows.hpp"
 
 namespace {
 
-constexpr std::string_view usage = R"(usage: weft-bench [--filter REGEX] [--quick] [--list]
+constexpr std::string_view usage =
+    R"(usage: weft-bench [--filter REGEX] [--chart FILE] [--quick] [--list]
 
 Measures Weft beside its rivals and prints each ratio beside its target.
 Fails if the sides of a row compute different results; a target missed is only reported.
 
   --filter REGEX  run only the rows whose name contains a match
+  --chart FILE    also draw the ratios to EnTT, as SVG
   --quick         a third of the repetitions
   --list          print the names of the rows and run nothing
 )";
 
 struct Options {
   std::string filter;
+  std::string chart;
   bool quick = false;
   bool list = false;
   bool help = false;
@@ -41,6 +46,11 @@ Options parse_options(std::span<char*> arguments) {
         throw std::invalid_argument("--filter needs a regular expression");
       }
       options.filter = arguments[i];
+    } else if (argument == "--chart") {
+      if (++i == arguments.size()) {
+        throw std::invalid_argument("--chart needs a file");
+      }
+      options.chart = arguments[i];
     } else if (argument == "--quick") {
       options.quick = true;
     } else if (argument == "--list") {
@@ -90,6 +100,10 @@ void run(const Options& options) {
   if (!std::ranges::all_of(results, &bench::Result::checksums_agree)) {
     throw std::runtime_error("checksums differ in the rows marked MISMATCH");
   }
+  if (options.chart.empty()) return;
+  std::ofstream file(options.chart);
+  bench::draw_chart(file, results);
+  if (!file.flush()) throw std::runtime_error("could not write " + options.chart);
 }
 
 }  // namespace

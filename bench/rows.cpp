@@ -12,6 +12,7 @@
 #include "net_rows.hpp"
 #include "row_parts.hpp"
 #include "save_rows.hpp"
+#include "scale_rows.hpp"
 #include "sides/arrays_side.hpp"
 #include "sides/entt_side.hpp"
 #include "sides/memory_warmth.hpp"
@@ -247,6 +248,7 @@ std::vector<Row> all_rows() {
   add_save_rows(rows);
   add_transaction_rows(rows);
   add_system_rows(rows);
+  add_scale_rows(rows);
   add_inspector_rows(rows);
   add_mod_rows(rows);
   add_net_rows(rows);

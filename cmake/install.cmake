@@ -14,6 +14,7 @@ endforeach()
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/weft TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/weft)
+install(FILES ${PROJECT_SOURCE_DIR}/tools/weft_gdb.py DESTINATION ${CMAKE_INSTALL_DATADIR}/weft)
 
 configure_file(${PROJECT_SOURCE_DIR}/cmake/weft-config.cmake.in weft-config.cmake @ONLY)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/weft-config-version.cmake

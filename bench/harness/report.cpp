@@ -30,25 +30,15 @@ std::string format_bound(double bound) {
   return text.str();
 }
 
-std::optional<double> figure_of(const Result& result, const std::string& library) {
-  std::optional<double> figure;
-  for (const Measurement& measurement : result.measurements) {
-    if (measurement.library == library && (!figure || measurement.median < *figure)) {
-      figure = measurement.median;
-    }
-  }
-  return figure;
-}
-
 double required_figure(const Result& result, const std::string& library) {
-  if (const std::optional<double> figure = figure_of(result, library)) {
+  if (const std::optional<double> figure = result.figure_of(library)) {
     return *figure;
   }
   throw std::logic_error("a target of " + result.row.name + " needs a side for " + library);
 }
 
 std::string figure_cell(const Result& result, const std::string& library) {
-  const std::optional<double> figure = figure_of(result, library);
+  const std::optional<double> figure = result.figure_of(library);
   return figure ? format_figure(*figure) : "";
 }
 

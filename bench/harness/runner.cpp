@@ -100,6 +100,16 @@ double median_of_sorted(const std::vector<double>& samples) {
 
 }  // namespace
 
+std::optional<double> Result::figure_of(const std::string& library) const {
+  std::optional<double> figure;
+  for (const Measurement& measurement : measurements) {
+    if (measurement.library == library && (!figure || measurement.median < *figure)) {
+      figure = measurement.median;
+    }
+  }
+  return figure;
+}
+
 bool Result::checksums_agree() const {
   return std::ranges::all_of(measurements, [&](const Measurement& measurement) {
     return measurement.checksum == measurements.front().checksum;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct Result {
   Row row;
   std::vector<Measurement> measurements;
 
+  /// The best median of its forms, if it entered.
+  [[nodiscard]] std::optional<double> figure_of(const std::string& library) const;
   [[nodiscard]] bool checksums_agree() const;
 };
 

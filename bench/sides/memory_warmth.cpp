@@ -45,8 +45,7 @@ class ColdTrial final : public Trial {
 
   void prepare() override {
     trial_->prepare();
-    weft::World().compact();
-    malloc_trim(0);
+    return_free_memory();
   }
 
   void step() override { trial_->step(); }
@@ -57,6 +56,11 @@ class ColdTrial final : public Trial {
 };
 
 }  // namespace
+
+void return_free_memory() {
+  weft::World().compact();
+  malloc_trim(0);
+}
 
 TrialPointer on_warm_memory(TrialPointer trial) {
   return std::make_unique<WarmTrial>(std::move(trial));

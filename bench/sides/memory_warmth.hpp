@@ -9,7 +9,10 @@ namespace bench {
 /// While it lives, malloc keeps all that is freed, so that steps reuse pages already touched.
 TrialPointer on_warm_memory(TrialPointer trial);
 
-/// Before each step, Weft and malloc return all their spare memory to the kernel.
+/// Weft and malloc return all their spare memory to the kernel.
+void return_free_memory();
+
+/// It does so before each step.
 TrialPointer on_cold_memory(TrialPointer trial);
 
 }  // namespace bench

@@ -19,12 +19,6 @@ class MoveTrial final : public Trial {
   weft::Schedule<Move> schedule_;
 };
 
-template <std::size_t... Bits>
-void add_tags(weft::World& world, weft::Entity entity, std::size_t i,
-              std::index_sequence<Bits...> /*bits*/) {
-  ((has_tag(i, Bits) && world.add<Tag<Bits>>(entity)), ...);
-}
-
 class FrameTrial final : public Trial {
  public:
   FrameTrial(std::size_t count, Plan plan)
@@ -66,7 +60,7 @@ TrialPointer move_fragmented(std::size_t count) {
   weft::World world;
   for (std::size_t i = 0; i < count; ++i) {
     const weft::Entity entity = world.spawn(position_of(i), velocity_of(i));
-    add_tags(world, entity, i, std::make_index_sequence<tag_count>());
+    add_tags<tag_count>(world, entity, i);
   }
   return std::make_unique<MoveTrial>(std::move(world));
 }

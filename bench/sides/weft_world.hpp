@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 #include <vector>
 #include <weft/weft.hpp>
 
@@ -23,6 +24,13 @@ inline std::vector<weft::Entity> spawn_listed_movers(weft::World& world, std::si
     entities.push_back(world.spawn(position_of(i), velocity_of(i)));
   }
   return entities;
+}
+
+template <std::size_t Count>
+void add_tags(weft::World& world, weft::Entity entity, std::size_t bits) {
+  [&]<std::size_t... Bits>(std::index_sequence<Bits...>) {
+    ((has_tag(bits, Bits) && world.add<Tag<Bits>>(entity)), ...);
+  }(std::make_index_sequence<Count>());
 }
 
 /// Each component `T` is stored as an `As<T>`.

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "world.hpp"
+
+struct Velocity {
+  float x = 0, y = 0;
+};

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "world.hpp"
+
+extern weft::Entity car;
