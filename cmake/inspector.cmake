@@ -8,14 +8,14 @@ elseif(NOT TARGET weft::persist)
   return()
 endif()
 
-# It extends two of cpp-httplib's classes, which other versions change.
-set(weft_httplib_versions cpp-httplib>=0.11.4 cpp-httplib<=0.11.99)
+# It extends two of cpp-httplib's classes, which a later version may change.
+set(weft_httplib_versions cpp-httplib>=0.11.4 cpp-httplib<=0.43.99)
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
   pkg_check_modules(weft_httplib QUIET IMPORTED_TARGET GLOBAL ${weft_httplib_versions})
 endif()
 if(NOT weft_httplib_FOUND)
-  weft_leave_out("weft::inspector" "cpp-httplib 0.11, by pkg-config,")
+  weft_leave_out("weft::inspector" "cpp-httplib 0.11 to 0.43, by pkg-config,")
   return()
 endif()
 

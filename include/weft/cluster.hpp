@@ -3,3 +3,4 @@
 
 #include "weft/cluster/cluster.hpp"
 #include "weft/persist.hpp"
+#include "weft/weft.hpp"

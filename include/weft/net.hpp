@@ -4,3 +4,4 @@
 #include "weft/net/rollback.hpp"
 #include "weft/net/universe.hpp"
 #include "weft/persist.hpp"
+#include "weft/weft.hpp"

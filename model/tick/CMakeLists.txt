@@ -18,6 +18,7 @@ add_custom_command(OUTPUT programs.cpp
   COMMAND ${racket} ${here}/export.rkt programs.cpp
   DEPENDS weft_tick_model ${modules}
   VERBATIM)
+include(GoogleTest)
 weft_add_test_program(model ../replay/game.cpp ${CMAKE_CURRENT_BINARY_DIR}/programs.cpp)
 # A random program may well assign a value to itself.
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/programs.cpp PROPERTIES COMPILE_OPTIONS -w)

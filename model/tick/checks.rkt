@@ -1,7 +1,8 @@
 #lang racket/base
 ;; Tries each guarantee on random programs, and sees it fail with each rule that it guards broken.
 ;; WEFT_SEED changes the seed, and WEFT_EFFORT multiplies the number of programs.
-(require rackunit
+(require racket/set
+         rackunit
          redex/reduction-semantics
          "refute.rkt"
          "search.rkt"
@@ -12,8 +13,12 @@
 
 (for ([one claims])
   (define name (name-of-claim one))
+  (define attempts (* 100 (setting "WEFT_EFFORT")))
+  (define programs (mutable-set))
   (parameterize ([relation-coverage (list coverage)])
-    (test-false (format "~a" name) (search one (* 50 (setting "WEFT_EFFORT")))))
+    (test-false (format "~a" name)
+                (search one attempts (λ (a-trial) (set-add! programs (trial-program a-trial))))))
+  (test-true (format "~a meets many programs" name) (> (set-count programs) (* 0.9 attempts)))
   (for ([rule (claim-rules one)])
     (test-true (format "~a, without ~a" name rule) (refutes? (kept-trial one rule) one rule))))
 

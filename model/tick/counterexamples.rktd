@@ -46,6 +46,42 @@ total)))) (system S1 ((before S2)) (every 1) (enabled (+ state (+ tick 1))) (ini
 total))))) ((spawn A 4) (add 0 B 3) (add 0 C 0) (spawn A 4) (spawn A 1) (add 2 B 4) (add 2 C 5))
 ((add 2 B 1) (spawn A 3) (switch S2 #f) (add 1 A 5) (destroy 0) (switch S0 #f))))
 
+((fusion-agrees? lookups-precede-writes) #s(trial (mix (system S0 () (every 1) (enabled 1) (init)
+(start 1) (each () (* (get B) (maybe A)) (emit Plain (get A)) (set B (* (get B) (maybe B)))) (finish
+(keep (+ (* state 2) total)))) (system S1 () (every 1) (enabled 1) (init) (start 1) (each () (+ (get
+A) 2) (emit Combined (maybe C)) (emit Plain (+ (get A) (look B 2)))) (finish (keep (+ (* state 2)
+total)))) (system S2 ((after S0)) (every 1) (enabled 1) (init) (start 1) (each () (+ (get A) (look C
+2)) (set B (get C)) (set B (+ (maybe A) (delayed Plain)))) (finish (keep (+ (* state 2) total)))))
+((spawn A 3) (add 0 B 4) (add 0 C 5) (spawn A 0) (add 1 B 2) (spawn A 1) (add 2 B 0) (add 2 C 4))
+((add 1 B 4) (add 2 B 3) (add 0 B 1) (spawn B 4) (destroy 2))))
+
+((fusion-agrees? events-end-a-stage) #s(trial (sum (system S0 () (every 1) (enabled 1) (init) (start
+1) (each () (in Combined) (set A (+ (maybe A) (in Plain)))) (finish (keep (+ (* state 2) total))))
+(system S1 () (every 1) (enabled 1) (init) (start 1) (each () (+ (maybe B) (delayed Plain)) (emit
+Plain (+ (maybe B) state)) (set A (maybe B))) (finish (keep (+ (* state 2) total))))) ((spawn A 0)
+(add 0 B 2) (add 0 C 1) (spawn A 5) (add 1 B 4) (add 1 C 5) (spawn A 4) (add 2 B 3)) ((emit Combined
+2) (spawn B 4) (reset S1) (spawn A 5) (remove 0 B) (destroy 0))))
+
+((fusion-agrees? effects-end-a-stage) #s(trial (sum (system S0 () (every 1) (enabled 1) (init)
+(start 1) (each () (+ (get C) 5) (emit Plain (+ (get B) 0)) (send B 1 (maybe B))) (finish (keep (+
+(* state 2) total)))) (system S1 ((needs S3)) (every 1) (enabled 1) (init) (start 1) (each () (get
+A) (set B (* (get C) (maybe B)))) (finish (keep (+ (* state 2) total)))) (system S2 () (every 1)
+(enabled 1) (init) (start 1) (each () (* (get B) (maybe C)) (set A (+ (get B) 3))) (finish (keep (+
+(* state 2) total))))) ((spawn A 0) (add 0 B 4) (add 0 C 5) (spawn A 0) (add 1 B 4) (add 1 C 5)
+(spawn B 1) (add 2 C 2)) ((add 1 A 5) (emit Plain 2) (emit Plain 2) (switch S0 #t) (switch S0 #f))))
+
+((fusion-agrees? opening-commands-start-a-stage) #s(trial (sum (system S0 ((before S2)) (every 1)
+(enabled (+ state (+ tick 1))) (init (when (delayed Plain) (spawn B tick))) (start 1) (each () (get
+C) (set C (* (get C) (maybe B))) (set A (* (get C) (maybe A)))) (finish (keep (+ (* state 2)
+total)))) (system S1 ((before S3)) (every 1) (enabled 1) (init (keep (+ state tick))) (start (+ tick
+1) (when 1 (add 2 C (look B 2)))) (each () (+ (get A) (look B 0)) (emit Plain (+ (get B) (look B
+2))) (send C self (get A))) (finish (keep (+ (* state 2) total)) (keep (+ state (delayed Plain)))))
+(system S2 () (every 2) (enabled 1) (init (when tick (spawn B (in Plain)))) (start 1 (when (delayed
+Combined) (emit Combined (look C 0)))) (each () (get C) (set B (+ (get C) 2)) (set A (+ (get B)
+(look C 0)))) (finish (keep (+ (* state 2) total)) (keep (delayed Plain))))) ((spawn A 1) (add 0 B
+2) (add 0 C 1) (spawn A 5) (add 1 B 0) (add 1 C 3) (spawn A 4) (add 2 B 5)) ((emit Plain 4) (emit
+Combined 2) (emit Combined 1) (switch S2 #t))))
+
 ((order-is-kept? predecessors-first) #s(trial (mix (system S0 ((after S2)) (every 1) (enabled 1)
 (init) (start 1) (each () (+ (get B) 1) (emit Combined (maybe C)) (when (get B) (add self C (+ (get
 C) (look B 0))))) (finish (keep (+ (* state 2) total)))) (system S1 ((after S0)) (every 2) (enabled
@@ -58,6 +94,29 @@ C) (look C 0)) (destroy 3)) (destroy self)) (finish (keep (+ (* state 2) total))
 C 4) (spawn A 2) (add 1 B 4) (add 1 C 5) (spawn A 2) (add 2 B 4) (add 2 C 5) (spawn B 5) (add 3 C 4)
 (spawn A 0) (add 4 B 5) (add 4 C 3) (spawn A 2)) ((reset S0) (switch S0 #t) (emit Combined 3) (reset
 S0) (remove 1 C) (spawn A 5))))
+
+((order-is-kept? before-orders) #s(trial (sum (system S0 () (every 1) (enabled 1) (init) (start 1)
+(each () (+ (get C) (look B 3)) (emit Combined (+ (maybe A) (look B 2))) (emit Combined (+ (maybe B)
+tick))) (finish (keep (+ (* state 2) total)))) (system S1 () (every 1) (enabled 1) (init) (start 1)
+(each () (get B) (emit Combined (+ (get A) (look C 0))) (set A (* (get A) (maybe A)))) (finish (keep
+(+ (* state 2) total)))) (system S2 ((before S0)) (every 1) (enabled 1) (init (when 3 (send C 2
+(look B 5)))) (start 1 (keep (+ state tick))) (each () (maybe C) (set C (+ (maybe C) tick))) (finish
+(keep (+ (* state 2) total)))) (system S3 () (every 1) (enabled 1) (init) (start 1) (each () (+ (get
+B) 4) (emit Plain (maybe B)) (send A self (+ (maybe A) (look A 4)))) (finish (keep (+ (* state 2)
+total))))) ((spawn A 1) (spawn A 2) (add 1 B 4) (add 1 C 5) (spawn B 2) (add 2 C 0) (spawn A 3) (add
+3 B 4) (add 3 C 5) (spawn A 0) (add 4 B 1) (add 4 C 2) (spawn A 1) (add 5 B 2) (add 5 C 0)) ((add 5
+C 0) (switch S1 #f) (reset S2) (add 1 C 2) (emit Plain 3) (switch S2 #f))))
+
+((order-is-kept? emitters-first) #s(trial (mix (system S0 () (every 1) (enabled 1) (init) (start 1)
+(each () (in Combined) (set B (+ (maybe B) (in Combined)))) (finish (keep (+ (* state 2) total))))
+(system S1 () (every 1) (enabled 1) (init) (start 1) (each () (in Plain) (set A (+ (maybe B) (in
+Plain)))) (finish (keep (+ (* state 2) total)))) (system S2 () (every 1) (enabled 1) (init) (start
+1) (each () (in Plain) (set C (+ (maybe A) (in Combined)))) (finish (keep (+ (* state 2) total))))
+(system S3 () (every 1) (enabled 1) (init) (start 1) (each () (+ (get B) (look B 5)) (emit Plain (*
+(get B) (maybe A))) (send B 0 (maybe C))) (finish (keep (+ (* state 2) total))))) ((spawn A 4) (add
+0 B 4) (add 0 C 5) (spawn A 1) (add 1 B 2) (add 1 C 4) (spawn A 5) (add 2 B 4) (add 2 C 3) (spawn B
+1) (add 3 C 3) (spawn A 1) (add 4 B 4) (add 4 C 5) (spawn B 1) (add 5 C 2)) ((add 0 B 0) (spawn B 4)
+(remove 3 C) (remove 5 A) (destroy 3) (destroy 1))))
 
 ((order-is-kept? needs-skip) #s(trial (mix (system S0 ((needs S2)) (every 2) (enabled 1) (init (when
 (in Plain) (remove 5 A))) (start 1) (each ((without B)) (+ (get C) 5) (when (+ (get C) 3) (remove 1

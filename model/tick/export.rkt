@@ -48,9 +48,14 @@
 (module+ main
   (match-define (vector file) (current-command-line-arguments))
   (seed-generator)
-  (define lines
-    (for/list ([number (* 24 (setting "WEFT_EFFORT"))])
-      (test->cpp (well-formed (generate-term Trials a-trial 12)) number)))
+  (define trials
+    (for/list ([_ (* 32 (setting "WEFT_EFFORT"))])
+      (well-formed (generate-term Trials a-trial 12))))
+  (define programs (map trial-program trials))
+  (for ([ev '(Plain Combined)])
+    (unless (ormap (λ (one) (and (memq ev (uses one 'emit)) (memq ev (uses one 'in)))) programs)
+      (error 'export "no program passes a ~a event between systems" ev)))
+  (define lines (map test->cpp trials (range (length trials))))
   (with-output-to-file file #:exists 'truncate
     (λ ()
       (for-each displayln

@@ -7,7 +7,6 @@
          redex/reduction-semantics
          "faults.rkt"
          "history.rkt"
-         "plan.rkt"
          "signature.rkt"
          "store.rkt"
          "tick.rkt"
@@ -51,6 +50,10 @@
 
 ;; As a system starts, no predecessor has work left, and all that it needs have run.
 (define (order-is-kept? a-trial)
+  (define (precedes? a b)
+    (or (member (part-of b 'order) `(((after ,(name-of a))) ((needs ,(name-of a)))))
+        (equal? (part-of a 'order) `((before ,(name-of b))))
+        (ormap (λ (ev) (memq ev (uses b 'in))) (uses a 'emit))))
   (for/and ([machine (serial-steps (machine-of a-trial 'serial))])
     (match machine
       [(list _ _ _ turns (list* `(call-start (,_ ,system)) later))

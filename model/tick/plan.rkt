@@ -3,15 +3,18 @@
 (require racket/list
          "faults.rkt"
          "signature.rkt")
-(provide precedes? in-order plan)
+(provide in-order plan)
 
 (define (shares? these those)
   (ormap (λ (one) (memq one those)) these))
 
+(define (unless-broken rule applies)
+  (and applies (not (broken? rule))))
+
 (define (precedes? a b)
   (or (memq (name-of a) (uses (part-of b 'order) 'after 'needs))
-      (memq (name-of b) (uses (part-of a 'order) 'before))
-      (shares? (uses a 'emit) (uses b 'in))))
+      (unless-broken 'before-orders (memq (name-of b) (uses (part-of a 'order) 'before)))
+      (unless-broken 'emitters-first (shares? (uses a 'emit) (uses b 'in)))))
 
 ;; Takes the first listed system whose predecessors have all been taken. #f for a cycle.
 (define (in-order systems)
@@ -31,13 +34,13 @@
 (define (may-share-stage? a b systems)
   (define (members system . heads) (map (λ (head) (part-of system head)) heads))
   (define opening (members b 'enabled 'init 'start))
-  (not (or (and (commands? (members a 'each 'finish)) (not (broken? 'commands-end-a-stage)))
-           (commands? opening)
-           (pair? (effects-after a systems))
-           (shares? (uses a 'emit) (uses b 'in))
-           (and (shares? (written a) (uses (members b 'enabled 'init 'start 'each) 'look))
-                (not (broken? 'lookups-end-a-stage)))
-           (shares? (written b) (uses (members a 'each 'finish) 'look)))))
+  (define (looks-up? parts writer) (shares? (written writer) (uses parts 'look)))
+  (not (or (unless-broken 'commands-end-a-stage (commands? (members a 'each 'finish)))
+           (unless-broken 'opening-commands-start-a-stage (commands? opening))
+           (unless-broken 'effects-end-a-stage (pair? (effects-after a systems)))
+           (unless-broken 'events-end-a-stage (shares? (uses a 'emit) (uses b 'in)))
+           (unless-broken 'lookups-end-a-stage (looks-up? (append opening (members b 'each)) a))
+           (unless-broken 'lookups-precede-writes (looks-up? (members a 'each 'finish) b)))))
 
 (define (share-a-column? a b)
   (or (shares? (written a) (append (written b) (read-in-row b)))
@@ -73,5 +76,6 @@
     `(,@(map (λ (one) `(open ,one)) placed)
       (sweeps ,@(if (broken? 'shared-columns-fuse) (map list placed) (sweeps placed)))
       ,@(map (λ (one) `(close ,one)) placed)
-      ,@(map (λ (k) `(effects ,k)) (effects-after (last stage) systems))))
+      ,@(map (λ (k) `(effects ,k))
+             (append-map (λ (system) (effects-after system systems)) stage))))
   `(,@(append-map work-of (stages systems may-share?)) end))

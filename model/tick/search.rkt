@@ -12,8 +12,10 @@
 (define claims
   (list (claim interleavings-agree? #t
                '(outputs-in-row-order commands-end-a-stage lookups-see-the-start))
-        (claim fusion-agrees? #t '(fusion-keeps-order lookups-end-a-stage))
-        (claim order-is-kept? #f '(predecessors-first needs-skip))
+        (claim fusion-agrees? #t
+               '(fusion-keeps-order lookups-end-a-stage lookups-precede-writes events-end-a-stage
+                 effects-end-a-stage opening-commands-start-a-stage))
+        (claim order-is-kept? #f '(predecessors-first before-orders emitters-first needs-skip))
         (claim only-the-living? #t '(commands-wait commands-skip-the-dead))
         (claim no-races? #t '(shared-columns-fuse lookups-see-the-start))
         (claim changes-never-stick? #f '(add-replaces remove-skips-absent))
@@ -30,12 +32,16 @@
     (random-seed 1)
     ((claim-holds? one) a-trial)))
 
-;; #f if it finds none.
-(define (search one attempts)
+;; #f if it finds none. `see` is shown each trial.
+(define (search one attempts [see void])
   (define (prepare drawn)
-    (if (claim-small? one) (well-formed drawn #:systems 3 #:entities 3) (well-formed drawn)))
+    (define a-trial
+      (if (claim-small? one) (well-formed drawn #:systems 3 #:entities 3) (well-formed drawn)))
+    (see a-trial)
+    a-trial)
   (seed-generator)
   (define result
-    (redex-check Trials a-trial (holds-for? one (prepare (term a-trial)))
+    ;; Without #:ad-hoc, it would first go through the smallest terms in order.
+    (redex-check Trials a-trial #:ad-hoc (holds-for? one (prepare (term a-trial)))
                  #:attempts attempts #:attempt-size (λ (_) 12) #:print? #f))
   (and (counterexample? result) (prepare (counterexample-term result))))

@@ -30,6 +30,9 @@
   (a-gate ::= (1 1 1) (2 1 1) (1 (+ state (+ tick 1)) 1) (1 1 (+ of-world 1)))
   (a-system ::= (() (1 1 1) () () () of-row a-pass ())
             (an-order (1 1 1) () () a-filter of-row a-pass ())
+            (() (1 1 1) () () () (in ev) ((set k (+ (maybe k) (in ev)))) ())
+            (() (1 1 1) () () () of-row ((emit ev of-row) tell) ())
+            (an-order (1 1 1) a-call a-call () of-row (write) ())
             (an-order a-gate a-call a-call a-filter of-row a-pass a-call))
 
   (an-entity ::= (digit digit digit) (1 2 digit) (digit 4 5) (digit digit) (#f digit digit) (digit))

@@ -10,7 +10,6 @@
 #include "persist/checksum.hpp"
 
 namespace weft::detail::cluster {
-namespace {
 
 /// What each rank first sends to each. Most messages fit in it.
 struct Envelope {
@@ -18,6 +17,8 @@ struct Envelope {
   std::uint64_t size;
   std::byte contents[48];
 };
+
+namespace {
 
 constexpr Step leaving{"leaving the cluster"};
 constexpr std::size_t largest_piece = std::size_t{1} << 30;

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <ctime>
 #include <string>
 
 namespace weft::detail::inspector {
@@ -14,8 +15,22 @@ namespace weft::detail::inspector {
 inline constexpr std::size_t max_head_bytes = 16 << 10;
 inline constexpr std::size_t max_body_bytes = 64 << 10;
 
+/// What one version of cpp-httplib or another asks of a stream. `read` and `write` do the waiting.
+class ReadyStream : public httplib::Stream {
+ public:
+  // NOLINTBEGIN(modernize-use-override)
+  [[nodiscard]] bool is_readable() const { return true; }
+  [[nodiscard]] bool is_writable() const { return true; }
+  [[nodiscard]] bool wait_readable() const { return true; }
+  [[nodiscard]] bool wait_writable() const { return true; }
+  [[nodiscard]] std::time_t duration() const { return 0; }
+  void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const {}
+  void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const {}
+  // NOLINTEND(modernize-use-override)
+};
+
 /// One request and its reply. It owns the socket.
-class Connection final : public httplib::Stream {
+class Connection final : public ReadyStream {
  public:
   Connection(socket_t socket, const std::atomic<bool>& stopping)
       : socket_(socket), stopping_(stopping) {}
@@ -27,12 +42,8 @@ class Connection final : public httplib::Stream {
   /// Reads ahead to the end of the headers.
   Head receive_head();
 
-  [[nodiscard]] bool is_readable() const override { return true; }
-  [[nodiscard]] bool is_writable() const override { return true; }
   ssize_t read(char* to, std::size_t size) override;
   ssize_t write(const char* from, std::size_t size) override;
-  void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
-  void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
   [[nodiscard]] socket_t socket() const override { return socket_; }
 
  private:

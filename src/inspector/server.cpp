@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <random>
 #include <thread>
 
@@ -82,15 +83,24 @@ class BoundedServer final : public httplib::Server {
                         "Content-Type: application/json\r\nContent-Length: ",
                         reply.body.size(), "\r\n\r\n", reply.body));
     }
-    bool closed = false;
-    return head == Connection::Head::whole &&
-           process_request(connection, true, closed, [](httplib::Request& request) {
+    return head == Connection::Head::whole && process(connection, [](httplib::Request& request) {
              // Compression only costs time here. A body is JSON, whatever it claims.
              request.headers.erase("Accept-Encoding");
              request.headers.erase("Content-Type");
              request.ranges.clear();
              if (!request.has_header("Content-Length")) request.set_header("Content-Length", "0");
            });
+  }
+
+  /// Later versions also take both addresses.
+  template <class Prepare>
+  bool process(Connection& connection, const Prepare& prepare) {
+    bool closed = false;
+    if constexpr (requires { this->process_request(connection, true, closed, prepare); }) {
+      return process_request(connection, true, closed, prepare);
+    } else {
+      return process_request(connection, loopback, 0, loopback, 0, true, closed, prepare);
+    }
   }
 };
 
@@ -131,7 +141,8 @@ void Server::Data::admit(const httplib::Request& request) const {
   if (request.has_header("Transfer-Encoding") || request.has_header("Content-Encoding")) {
     throw Refusal(411, "a body must be sent as it is, with a Content-Length");
   }
-  if (request.get_header_value<std::uint64_t>("Content-Length") > max_body_bytes) {
+  if (std::strtoull(request.get_header_value("Content-Length").c_str(), nullptr, 10) >
+      max_body_bytes) {
     throw Refusal(413, joined("a body may have at most ", max_body_bytes, " bytes"));
   }
   if (request.path.size() > 100) throw Refusal(404, "there is nothing at such a long path");

@@ -6,7 +6,6 @@
 
 #include "net/replicas.hpp"
 #include "net/replicator.hpp"
-#include "world/core.hpp"
 
 namespace weft {
 
@@ -22,7 +21,7 @@ class Universe::Node final : Listener {
         replicator(joined, catalogue, transport),
         replicas(joined, catalogue),
         sent_tick_(joined.tick_count()),
-        restores_(core_of(head_of(joined)).restores),
+        restores_(head_of(joined).restores),
         received_(catalogue.events.size()) {}
 
   void receive();
@@ -151,7 +150,7 @@ void Universe::Node::post(PeerId peer, std::size_t number, const void* event) {
 
 void Universe::Node::post_last_events() {
   const std::uint64_t tick = world.tick_count();
-  const std::uint64_t restores = core_of(head_of(world)).restores;
+  const std::uint64_t restores = head_of(world).restores;
   const bool has_jumped = std::exchange(restores_, restores) != restores;
   const std::uint64_t last_sent = std::exchange(sent_tick_, tick);
   if (last_sent >= tick) return;

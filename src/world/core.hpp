@@ -97,7 +97,6 @@ struct WorldCore : WorldHead {
   std::uint64_t table_epoch = 1;     ///< Grows in `forget_tables`.
   std::uint64_t page_revisions = 0;  ///< How much of `revision` is due to `pages_changed`.
   std::uint64_t next_tape_serial = 1;
-  std::uint64_t restores = 0;
   bool forked = false;
   bool hookless = false;  ///< It installs no declared hooks.
   bool in_tick = false;

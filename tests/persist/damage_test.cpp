@@ -80,7 +80,7 @@ TEST(Damage, FramesCannotChangePlaces) {
 }
 
 TEST(Damage, AMalformedSaveIsRefusedOrSound) {
-  for (std::uint64_t seed = 1; seed <= effort(); ++seed) {
+  for (std::uint64_t seed = first_seed(); seed < first_seed() + effort(); ++seed) {
     const Bytes file = to_bytes(played_world(seed, 120).snapshot());
     World world = knowing_world();
     const std::size_t loaded = try_altered(file, Kind::save, [&](const Bytes& altered) {
@@ -96,7 +96,7 @@ TEST(Damage, AMalformedSaveIsRefusedOrSound) {
 }
 
 TEST(Damage, AMalformedDeltaIsRefusedOrSound) {
-  for (std::uint64_t seed = 1; seed <= effort(); ++seed) {
+  for (std::uint64_t seed = first_seed(); seed < first_seed() + effort(); ++seed) {
     World world = played_world(seed, 100);
     const Snapshot base = world.snapshot();
     for (std::uint64_t step = 0; step < 30; ++step) play(world, seed * 100 + step);

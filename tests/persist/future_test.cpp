@@ -24,7 +24,7 @@ testing::AssertionResult are_alike(const World& a, const World& b) {
 
 /// Plays on two worlds, and now and then renews the second from the first.
 void expect_same_future(const std::function<void(const World&, World&)>& renew) {
-  for (std::uint64_t seed = 1; seed <= 4 * effort(); ++seed) {
+  for (std::uint64_t seed = first_seed(); seed < first_seed() + 4 * effort(); ++seed) {
     World original({.seed = seed});
     World copy = knowing_world({.seed = seed});
     Random random(seed);
@@ -81,7 +81,7 @@ TEST(Future, IsTheSameAfterADeltaFromAnyEarlierOrLaterOrUnrelatedWorld) {
 }
 
 TEST(Future, AReplicaFollowsByDeltasAlone) {
-  for (std::uint64_t seed = 1; seed <= 4 * effort(); ++seed) {
+  for (std::uint64_t seed = first_seed(); seed < first_seed() + 4 * effort(); ++seed) {
     World original({.seed = seed});
     if (seed % 2 == 0) {
       original.spawn_many(4090, [](std::size_t i) {

@@ -15,4 +15,7 @@ inline std::uint64_t setting(const char* variable, std::uint64_t usual) {
 /// How many times the usual number of cases a test tries.
 inline std::uint64_t effort() { return setting("WEFT_EFFORT", 1); }
 
+/// For a test that takes seeds in turn.
+inline std::uint64_t first_seed() { return setting("WEFT_SEED", 1); }
+
 }  // namespace weft::test

@@ -80,3 +80,10 @@ struct std::hash<weft::Entity> {
     return static_cast<std::size_t>(weft::detail::mix(entity.bits()));
   }
 };
+
+template <class T>
+struct std::hash<weft::Ref<T>> {
+  std::size_t operator()(weft::Ref<T> ref) const noexcept {
+    return std::hash<weft::Entity>()(ref.entity());
+  }
+};

@@ -25,8 +25,19 @@ struct WeftReflectionAnchor;
 #define WEFT_ENUMERATOR(name) , ::weft::detail::name_member(#name, WeftType::name)
 #define WEFT_FIELD(name) , ::weft::detail::name_member(#name, &WeftType::name)
 
+// The first eight are spelled out, since g++ prints some lines for each scan of a field that is
+// wrong.
+#define WEFT_EACH(macro, ...) __VA_OPT__(WEFT_EACH_1(macro, __VA_ARGS__))
+#define WEFT_EACH_1(macro, first, ...) macro(first) __VA_OPT__(WEFT_EACH_2(macro, __VA_ARGS__))
+#define WEFT_EACH_2(macro, first, ...) macro(first) __VA_OPT__(WEFT_EACH_3(macro, __VA_ARGS__))
+#define WEFT_EACH_3(macro, first, ...) macro(first) __VA_OPT__(WEFT_EACH_4(macro, __VA_ARGS__))
+#define WEFT_EACH_4(macro, first, ...) macro(first) __VA_OPT__(WEFT_EACH_5(macro, __VA_ARGS__))
+#define WEFT_EACH_5(macro, first, ...) macro(first) __VA_OPT__(WEFT_EACH_6(macro, __VA_ARGS__))
+#define WEFT_EACH_6(macro, first, ...) macro(first) __VA_OPT__(WEFT_EACH_7(macro, __VA_ARGS__))
+#define WEFT_EACH_7(macro, first, ...) macro(first) __VA_OPT__(WEFT_EACH_8(macro, __VA_ARGS__))
+#define WEFT_EACH_8(macro, first, ...) macro(first) __VA_OPT__(WEFT_EACH_9(macro, __VA_ARGS__))
 // Each scan of the text takes one more argument off the list.
-#define WEFT_EACH(macro, ...) __VA_OPT__(WEFT_SCAN_256(WEFT_EACH_STEP(macro, __VA_ARGS__)))
+#define WEFT_EACH_9(macro, ...) WEFT_SCAN_256(WEFT_EACH_STEP(macro, __VA_ARGS__))
 #define WEFT_EACH_STEP(macro, first, ...) \
   macro(first) __VA_OPT__(WEFT_EACH_AGAIN WEFT_PARENTHESES(macro, __VA_ARGS__))
 #define WEFT_EACH_AGAIN() WEFT_EACH_STEP
@@ -65,6 +76,7 @@ constexpr NamedMember<T> name_member(std::string_view name, T member) noexcept {
 template <class... Ts>
 constexpr MemberList<Ts...> list_members(std::string_view name,
                                          NamedMember<Ts>... members) noexcept {
+  if (name.starts_with("::")) name.remove_prefix(2);
   return {name, {members...}};
 }
 

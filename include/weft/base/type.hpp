@@ -22,8 +22,8 @@ class SavedValue;
 
 struct Field {
   std::string_view name;
-  detail::Callable<const Type&() noexcept> type;
-  /// The field's address within an object.
+  detail::Callable<const Type&() noexcept> type;  ///< Call it: `field.type()`.
+  /// \private The field's address within an object.
   detail::Callable<void*(void* object) noexcept> locate;
 };
 
@@ -54,9 +54,10 @@ struct Type {
   std::size_t size = 0;
   std::span<const Field> fields = {};
   std::span<const Enumerator> enumerators = {};
-  /// Of an array, a vector or an optional; for an enumeration, its underlying type.
+  /// Call it. Of an array, a vector or an optional; for an enumeration, its underlying type.
   detail::Callable<const Type&() noexcept> element = {};
 
+  /// \cond The rest is private.
   /// For `Value`. An optional has no element or one.
   struct Sequence {
     detail::Callable<std::size_t(const void* sequence) noexcept> length = {};
@@ -75,6 +76,7 @@ struct Type {
   std::span<const Renamed> renamed = {};
   std::uint32_t version = 0;
   void (*migrate)(void* value, const SavedValue& old, std::uint32_t old_version) = nullptr;
+  /// \endcond
 };
 
 namespace detail {
@@ -135,7 +137,8 @@ using FieldType = std::remove_reference_t<decltype(std::declval<T&>().*
 template <class T, std::size_t Index>
 constexpr Field describe_field() noexcept {
   static_assert(kind_of<FieldType<T, Index>>() != Type::Kind::opaque,
-                "weft: a reflected field must be a number, bool, enum, std::string, Entity, Ref, "
+                "weft: a reflected field must be an integer, float, double, bool, enum, "
+                "std::string, Entity, Ref, "
                 "array, std::vector, std::optional or reflected struct, and not const; reflect its "
                 "type, or leave it out");
   return {std::get<Index>(members_of<T>.members).name, &type_of<FieldType<T, Index>>,
@@ -159,6 +162,15 @@ constexpr auto describe_members(std::index_sequence<Is...> /*members*/) noexcept
 template <class T>
 inline constexpr auto member_table =
     describe_members<T>(std::make_index_sequence<members_of<T>.size>{});
+
+constexpr bool has_distinct_names(const auto& members) noexcept {
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    for (std::size_t earlier = 0; earlier < i; ++earlier) {
+      if (members[earlier].name == members[i].name) return false;
+    }
+  }
+  return true;
+}
 
 template <class T>
 constexpr Type::Sequence describe_sequence() noexcept {
@@ -226,6 +238,7 @@ constexpr Type describe_contents() noexcept {
   constexpr Type::Kind kind = kind_of<T>();
   Type type{kind, type_name<T>.text, sizeof(T)};
   if constexpr (Reflected<T>) {
+    static_assert(has_distinct_names(member_table<T>), "weft: WEFT_REFLECT lists a name twice");
     type.name = members_of<T>.name;
     if constexpr (std::is_enum_v<T>) {
       type.enumerators = member_table<T>;

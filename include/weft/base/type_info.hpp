@@ -193,8 +193,9 @@ void destroy_values(void* values, std::size_t count) noexcept {
   for (std::size_t i = 0; i < count; ++i) static_cast<T*>(values)[i].~T();
 }
 
+/// The name is the remedy, and shows in the compiler's error, if `T` only claims to be copyable.
 template <class T>
-void copy_values(void* to, const void* from, std::size_t count) {
+void copy_unless_traits_set_copyable_to_false(void* to, const void* from, std::size_t count) {
   struct Progress {
     void* values;
     std::size_t done = 0;
@@ -215,7 +216,7 @@ template <class T, bool Copyable>
 constexpr Lifetime lifetime_of() noexcept {
   Lifetime lifetime{sizeof(T), alignof(T)};
   if constexpr (!std::is_trivially_copyable_v<T>) {
-    if constexpr (Copyable) lifetime.copy = &copy_values<T>;
+    if constexpr (Copyable) lifetime.copy = &copy_unless_traits_set_copyable_to_false<T>;
     lifetime.move = &move_value<T>;
     lifetime.destroy = &destroy_values<T>;
   }
@@ -281,11 +282,30 @@ std::uint64_t hash_key(const void* value) noexcept;
 template <class T>
 bool same_key(const void* a, const void* b) noexcept;
 
+/// It means something only in a pass, and so cannot be stored.
+template <class T>
+inline constexpr bool is_pass_term = false;
+
+template <class T>
+constexpr void check_traits() noexcept {
+  static_assert(
+      !requires { Traits<T>::Storage; } && !requires { Traits<T>::Capacity; },
+      "weft: the members of Traits are spelled `storage` and `capacity`");
+  static_assert(
+      requires { Traits<T>::storage; } ||
+          !requires { typename std::integral_constant<Storage, T::storage>; },
+      "weft: `storage` belongs in a specialisation of weft::Traits, not in the type itself");
+}
+
 template <class T>
 constexpr TypeInfo describe_type() noexcept {
   static_assert(std::is_object_v<T> && !std::is_array_v<T> && !std::is_const_v<T>,
                 "weft: a component, resource or event must be a plain type: no reference, "
-                "const or C array (wrap an array in a struct)");
+                "const or C array (wrap an array in a struct; for a name, pass Name{...})");
+  static_assert(!is_pass_term<T>,
+                "weft: a filter, a Pending or a parameter such as Commands or Res is not a "
+                "component; take a parameter by value or by reference, and give `has` components");
+  check_traits<T>();
   static_assert(std::is_move_constructible_v<T> || is_unversioned<T> || std::is_array_v<T>,
                 "weft: a component, resource or event must be move-constructible; for a type "
                 "that cannot move, set Traits<T>::storage to Storage::unversioned");

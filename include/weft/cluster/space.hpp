@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "weft/weft.hpp"
+#include "weft/query/query.hpp"
 
 namespace weft {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "weft/net/protocol.hpp"
-#include "weft/weft.hpp"
+#include "weft/query/query.hpp"
 
 namespace weft {
 namespace detail {

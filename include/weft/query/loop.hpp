@@ -234,7 +234,7 @@ struct PageLoop {
   WEFT_INLINE static void segments(const Scope& scope, const Word* segment, std::size_t count,
                                    std::index_sequence<Is...> /*columns*/) {
     for (; count != 0; --count, segment += segment_head + Shape::signature.columns) {
-      (*static_cast<Function*>(scope.function))(span_of<Ps>(segment, Is)...);
+      (*static_cast<Function*>(scope.function))(lvalue(span_of<Ps>(segment, Is))...);
     }
   }
 

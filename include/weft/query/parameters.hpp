@@ -171,6 +171,12 @@ using EffectRules = std::conditional_t<requires { typename Traits<T>::Effect; },
 template <class T>
 concept HasEffect = requires { typename EffectRules<T>::Effect; };
 
+template <class T>
+concept AppliesEffects =
+    requires(const T& value, std::span<const typename EffectRules<T>::Effect> effects) {
+      EffectRules<T>::apply(value, effects);
+    };
+
 /// Keeps `Effects<T>` well-formed until a schedule can say what is missing.
 struct NoRules {
   struct Effect {
@@ -212,4 +218,28 @@ struct Tick {
   std::uint64_t count = 0;  ///< The ticks before this one.
 };
 
+namespace detail {
+
+template <class... Ts>
+inline constexpr bool is_pass_term<With<Ts...>> = true;
+template <class... Ts>
+inline constexpr bool is_pass_term<Without<Ts...>> = true;
+template <class... Ts>
+inline constexpr bool is_pass_term<AnyOf<Ts...>> = true;
+template <class T>
+inline constexpr bool is_pass_term<Added<T>> = true;
+template <class T>
+inline constexpr bool is_pass_term<Changed<T>> = true;
+template <class T>
+inline constexpr bool is_pass_term<Res<T>> = true;
+template <class T>
+inline constexpr bool is_pass_term<Lookup<T>> = true;
+template <class T>
+inline constexpr bool is_pass_term<In<T>> = true;
+template <class T>
+inline constexpr bool is_pass_term<Out<T>> = true;
+template <class T>
+inline constexpr bool is_pass_term<Effects<T>> = true;
+
+}  // namespace detail
 }  // namespace weft

@@ -216,7 +216,9 @@ class Query {
 
   template <bool Shared, class Function>
   void run(Executor* executor, Function& function) const {
-    if constexpr (detail::HasSignature<Function>) {
+    if constexpr (!Shape::valid) {
+      // Its terms have had their error.
+    } else if constexpr (detail::HasSignature<Function>) {
       using Parameters = typename detail::FunctionOf<Function>::Parameters;
       static_assert(grants(Parameters{}),
                     "weft: the function takes a component that is not among the query's terms, or "

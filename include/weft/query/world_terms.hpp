@@ -124,7 +124,7 @@ template <class T, class Spelled>
 struct ParameterOf<Effects<T>, Spelled> : MistakenParameter<Mistake::no_effect> {};
 
 template <class T, class Spelled>
-  requires HasEffect<T>
+  requires AppliesEffects<T>
 struct ParameterOf<Effects<T>, Spelled> : TapeParameter<Effects<T>> {
   static constexpr Mistake mistake = is_indexed<T> ? Mistake::indexed_write : Mistake::no_mistake;
   static constexpr Term terms[1] = {{Role::effects, Touch::filter, &type_info<T>, storage_of<T>,

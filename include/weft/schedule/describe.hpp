@@ -144,8 +144,8 @@ constexpr SystemInfo describe_system() noexcept {
     info.after = names_of(typename Traits::After{});
     info.before = names_of(typename Traits::Before{});
     info.needs = names_of(typename Traits::Needs{});
-    if constexpr (requires { S::every; }) info.every = static_cast<std::uint64_t>(S::every);
-    if constexpr (requires { S::budget; }) info.budget = static_cast<std::size_t>(S::budget);
+    if constexpr (HasEvery<S>) info.every = static_cast<std::uint64_t>(S::every);
+    if constexpr (HasBudget<S>) info.budget = static_cast<std::size_t>(S::budget);
   }
   return info;
 }

@@ -100,6 +100,10 @@ class ScheduleBase {
   /// One tick.
   void run(World& world) const { tick(world, nullptr, false); }
   void run(World& world, Executor& executor) const { tick(world, &executor, false); }
+  template <class Pool>
+  void run(World& /*world*/, Pool* /*executor*/) const {
+    static_assert(!std::is_pointer_v<Pool*>, "weft: pass the executor by reference");
+  }
 
   /// As `run`, for drawing: the tick count and input stay as they are, `In` reads the last tick's
   /// events, and what `Out` emits is input for the next tick.

@@ -13,7 +13,7 @@ struct NoMember : FunctionType<void, true> {};
 
 /// A name that is ambiguous in `Both<S>` is declared by `S`, whether or not it can be used.
 struct MemberNames {
-  int enabled, init, start, each, reduce, finish;
+  int enabled, init, start, each, reduce, finish, every, calling_thread, After, Before, Needs;
 };
 template <class S>
 struct Both : S, MemberNames {};
@@ -85,9 +85,24 @@ constexpr auto find_needs() noexcept {
     return TypeList<>{};
 }
 
+template <class Pointer>
+concept OfInstances = std::is_member_pointer_v<Pointer>;
+template <class S>
+concept HasEvery = requires { S::every; } && !requires {
+  { &S::every } -> OfInstances;
+};
+template <class S>
+concept HasBudget = requires { S::budget; } && !requires {
+  { &S::budget } -> OfInstances;
+};
+template <class S>
+concept HasCallingThread = requires { S::calling_thread; } && !requires {
+  { &S::calling_thread } -> OfInstances;
+};
+
 template <class S>
 constexpr bool wants_calling_thread() noexcept {
-  if constexpr (requires { S::calling_thread; }) return S::calling_thread;
+  if constexpr (HasCallingThread<S>) return S::calling_thread;
   return false;
 }
 
@@ -137,6 +152,29 @@ constexpr bool check_system_each() noexcept {
   }
 }
 
+/// An option that cannot be read would otherwise be ignored.
+template <class S>
+constexpr void check_options() noexcept {
+  static_assert((HasEvery<S> || requires { &Probe<S>::every; }) &&
+                    (HasCallingThread<S> || requires { &Probe<S>::calling_thread; }) &&
+                    (HasBudget<S> || !requires { S::budget; }),
+                "weft: a system's every, budget and calling_thread must be public and static "
+                "constexpr; give a field another name");
+  static_assert(
+      (requires { typename S::After; } || requires { &Probe<S>::After; }) &&
+          (requires { typename S::Before; } || requires { &Probe<S>::Before; }) &&
+          (requires { typename S::Needs; } || requires { &Probe<S>::Needs; }) &&
+          !requires { typename S::after; } && !requires { typename S::before; } &&
+          !requires { typename S::needs; },
+      "weft: a system's order is a public `using After = weft::Systems<...>;`, or Before or Needs");
+  if constexpr (HasEvery<S>) {
+    static_assert(S::every >= 1, "weft: a system's every must be at least 1");
+  }
+  if constexpr (HasBudget<S>) {
+    static_assert(S::budget >= 1, "weft: a system's budget must be at least 1");
+  }
+}
+
 template <class S>
 constexpr bool check_system() noexcept {
   constexpr bool has_members = exists<EnabledOf<S>> || exists<InitOf<S>> || exists<StartOf<S>> ||
@@ -150,12 +188,7 @@ constexpr bool check_system() noexcept {
   constexpr bool answers =
       !exists<EnabledOf<S>> || std::is_same_v<typename EnabledOf<S>::Result, bool>;
   static_assert(answers, "weft: a system's enabled must return bool");
-  if constexpr (requires { S::every; }) {
-    static_assert(S::every >= 1, "weft: a system's every must be at least 1");
-  }
-  if constexpr (requires { S::budget; }) {
-    static_assert(S::budget >= 1, "weft: a system's budget must be at least 1");
-  }
+  check_options<S>();
   return has_members && answers && check_member<S, typename EnabledOf<S>::Parameters>() &&
          check_member<S, typename InitOf<S>::Parameters>() &&
          check_member<S, typename StartOf<S>::Parameters>() && check_system_each<S>() &&

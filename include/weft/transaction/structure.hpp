@@ -122,6 +122,10 @@ class Structure {
   [[nodiscard]] Inbox inbox() const { return world().inbox(); }
   std::size_t drain() const { return world().drain(); }
 
+  template <class... Ts>
+  void declare() const {
+    world().template declare<Ts...>();
+  }
   [[nodiscard]] Snapshot snapshot() const { return world().snapshot(); }
   void restore(const Snapshot& snapshot, Ids ids = Ids::exact) const {
     world().restore(snapshot, ids);

@@ -114,6 +114,14 @@ class Staged {
   T value_;
 };
 
+/// Keeps an array well-formed, so that its descriptor's error is the only one.
+template <class T, std::size_t Size>
+class Staged<T[Size], false> {
+ public:
+  Staged(Pool* /*pool*/, const T* /*values*/) noexcept {}
+  void* address() noexcept { return nullptr; }
+};
+
 /// Fails for a world that has been moved from, which has none.
 Pool& require_pool(Pool* pool);
 

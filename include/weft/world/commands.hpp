@@ -11,6 +11,7 @@
 
 namespace weft {
 
+class Commands;
 class World;
 
 /// An entity that a command will spawn. Only later commands of the same call can use it.
@@ -24,6 +25,11 @@ class Pending {
 };
 
 namespace detail {
+
+template <>
+inline constexpr bool is_pass_term<Pending> = true;
+template <>
+inline constexpr bool is_pass_term<Commands> = true;
 
 enum class Operation : std::uint8_t {
   spawn,
@@ -100,6 +106,7 @@ class Commands {
   /// An `Entity` or a `Pending`.
   class Target {
    public:
+    Target() noexcept : Target(Entity()) {}
     Target(Entity entity) noexcept : bits_(entity.bits()) {}  // NOLINT(*-explicit-*)
     Target(Pending pending) noexcept                          // NOLINT(*-explicit-*)
         : bits_(pending.index_), serial_(pending.serial_) {}

@@ -64,6 +64,7 @@ struct WorldHead {
   Pool* pool = nullptr;
   World* owner = nullptr;
   Partition* partition = nullptr;
+  std::uint64_t restores = 0;  ///< How many there have been, loads among them.
   /// Indexed by hashes known at compile time. Whatever is not here is found by a call.
   TypeSlot types[type_slots] = {};
   Route routes[route_slots] = {};

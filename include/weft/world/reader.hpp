@@ -128,7 +128,7 @@ class Reader : public Navigation<Reader<Derived>> {
   /// The events of the last tick, valid until the next tick or `restore`.
   template <class E>
   [[nodiscard]] std::span<const E> last_events() const noexcept {
-    const Store* store = self().template store<E>();
+    const Store* store = self().template store<std::remove_const_t<E>>();
     if (store == nullptr) return {};
     return {store->last_events.as<const E>(), store->last_events.size};
   }

@@ -77,7 +77,11 @@ class World : public detail::Reader<World> {
   template <class Function>
   void spawn_many(std::size_t count, Function&& function) {
     using Result = std::remove_cvref_t<std::invoke_result_t<Function&, std::size_t>>;
-    detail::spawn_many(*head_, count, function, typename detail::Flatten<Result>::Type{});
+    static_assert(!std::is_void_v<Result>,
+                  "weft: spawn_many's function must return a component, or a std::tuple of them");
+    if constexpr (!std::is_void_v<Result>) {
+      detail::spawn_many(*head_, count, function, typename detail::Flatten<Result>::Type{});
+    }
   }
 
   /// Takes descendants too, children first. False, and no change, if the entity is not alive; so

@@ -28,6 +28,14 @@ inline WorldOptions options_for(Fault fault, CountingResource& memory) {
   return {.memory = fault == Fault::heap ? nullptr : &memory};
 }
 
+inline void expect_no_leak(const std::function<void()>& scope) {
+  const std::size_t blocks = heap::live_blocks();
+  scope();
+  if (!testing::Test::HasFailure()) {  // A failure's report stays on the heap.
+    EXPECT_EQ(heap::live_blocks(), blocks) << "a leak";
+  }
+}
+
 /// The first `allowed` succeed, and all after them fail. What it throws must suit the fault.
 inline bool gets_through(const std::function<void()>& call, CountingResource& memory, Fault fault,
                          int allowed) {

@@ -104,9 +104,8 @@ int sweep(const Case& one, Fault fault, bool hold_snapshot) {
   for (int allowed = 0; !testing::Test::HasFailure(); ++allowed) {
     SCOPED_TRACE(name_of(fault, allowed) + (hold_snapshot ? " fails; snapshot" : " fails"));
     const Census census;
-    const std::size_t blocks = heap::live_blocks();
     bool succeeded = false;
-    {
+    expect_no_leak([&] {
       Scene scene(fault, hold_snapshot);
       one.prepare(scene);
       succeeded = gets_through([&] { one.call(scene); }, scene.memory, fault, allowed);
@@ -117,10 +116,7 @@ int sweep(const Case& one, Fault fault, bool hold_snapshot) {
       EXPECT_EQ(scene.state(), after);
       scene.play_on();
       EXPECT_EQ(scene.state(), in_the_end);
-    }
-    if (!testing::Test::HasFailure()) {
-      EXPECT_EQ(heap::live_blocks(), blocks) << "a leak";
-    }
+    });
     if (succeeded) return allowed;
   }
   return 0;
@@ -191,6 +187,11 @@ std::map<std::string, Case> all_cases() {
       {"Apply", {of_world([&](World& w) { apply(w, p.later_delta); })}},
       {"SpawnScene", {of_world([&](World& w) { spawn_scene(w, p.scene); })}},
       {"ToBytes", {of_world([](World& w) { static_cast<void>(to_bytes(w.snapshot(), {})); })}},
+      {"Delta", of_history([](History& h, World& w) {
+         static_cast<void>(delta(h.at(h.first_tick()), w.snapshot()));
+       })},
+      {"ToScene",
+       {of_world([&](World& w) { static_cast<void>(to_scene(w.snapshot(), p.family)); })}},
       {"ToJson", {of_world([](World& w) { static_cast<void>(to_json(w.snapshot())); })}},
   };
 }
@@ -215,6 +216,27 @@ TEST_P(AllOrNothing, WhateverFails) {
   RecordProperty("failures", of_memory + of_copies);
   EXPECT_GT(of_memory, 0);
   EXPECT_GE(of_copies, one.copies ? 1 : 0);
+}
+
+TEST(Tick, ThatFailsLeavesAValidWorldThatCanBeRestored) {
+  for (const Fault fault : {Fault::allocation, Fault::heap}) {
+    Scene twin(fault, true);
+    Rules().run(twin.world);
+    int allowed = 0;
+    for (bool succeeded = false; !succeeded && !HasFailure(); ++allowed) {
+      SCOPED_TRACE(name_of(fault, allowed));
+      expect_no_leak([&] {
+        Scene scene(fault, true);
+        const Snapshot before = scene.world.snapshot();
+        succeeded = gets_through([&] { Rules().run(scene.world); }, scene.memory, fault, allowed);
+        scene.world.validate();
+        scene.world.restore(before);
+        Rules().run(scene.world);
+        EXPECT_EQ(scene.state(), twin.state());
+      });
+    }
+    EXPECT_GT(allowed, 1);
+  }
 }
 
 }  // namespace

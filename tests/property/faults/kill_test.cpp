@@ -48,7 +48,7 @@ TEST(Kill, InTheMiddleOfASaveLeavesAWholeFile) {
   const Snapshot worlds[] = {large_world(1), large_world(2)};
   const std::uint64_t hashes[] = {hash(worlds[0]), hash(worlds[1])};
 
-  Random random(1);
+  Random random(first_seed());
   int interrupted = 0;
   int replaced = 0;
   const std::uint64_t kills = 200 * effort();

@@ -103,14 +103,15 @@ int sweep(const Call& call, Fault fault, int rows, bool hold_snapshot) {
     SCOPED_TRACE(testing::Message() << name_of(fault, allowed) << " fails; " << rows
                                     << " rows; snapshot " << hold_snapshot);
     const Census census;
-    Scene scene(rows, hold_snapshot, fault);
-    const bool succeeded = gets_through([&] { call(scene); }, scene.memory, fault, allowed);
-    scene.world.validate();
-    if (succeeded) {
-      EXPECT_EQ(describe(scene.world), expected_result);
-      return allowed;
-    }
-    EXPECT_EQ(future_of(scene, call), expected_future);
+    bool succeeded = false;
+    expect_no_leak([&] {
+      Scene scene(rows, hold_snapshot, fault);
+      succeeded = gets_through([&] { call(scene); }, scene.memory, fault, allowed);
+      scene.world.validate();
+      EXPECT_EQ(succeeded ? describe(scene.world) : future_of(scene, call),
+                succeeded ? expected_result : expected_future);
+    });
+    if (succeeded) return allowed;
   }
   return 0;
 }
@@ -122,6 +123,10 @@ int sweep(const Call& call, Fault fault) {
     failures += sweep(call, fault, rows, false) + sweep(call, fault, rows, true);
   }
   return failures;
+}
+
+int sweep_memory(const Call& call) {
+  return sweep(call, Fault::allocation) + sweep(call, Fault::heap);
 }
 
 void expect_all_or_nothing(const Call& call) {
@@ -212,7 +217,7 @@ TEST(Failure, ChangesToTriviallyCopyableComponents) {
   };
   for (int index = 0; const Call& call : calls) {
     SCOPED_TRACE(testing::Message() << "call " << index++);
-    EXPECT_GT(sweep(call, Fault::allocation), 0);
+    EXPECT_GT(sweep_memory(call), 0);
   }
 }
 
@@ -248,7 +253,7 @@ TEST(Failure, SetResource) {
 
 TEST(Failure, Snapshot) {
   const Call call = [](Scene& scene) { scene.held = scene.world.snapshot(); };
-  EXPECT_GT(sweep(call, Fault::allocation), 0);
+  EXPECT_GT(sweep_memory(call), 0);
   EXPECT_EQ(sweep(call, Fault::copy), 0) << "a snapshot copies no component";
 }
 
@@ -256,7 +261,7 @@ TEST(Failure, Restore) {
   int failures = 0;
   for (const Ids ids : {Ids::exact, Ids::fresh}) {
     const Call call = [ids](Scene& scene) { scene.world.restore(scene.past, ids); };
-    failures += sweep(call, Fault::allocation);
+    failures += sweep_memory(call);
     EXPECT_EQ(sweep(call, Fault::copy), 0) << "a restore copies no component";
   }
   EXPECT_GT(failures, 0);
@@ -273,7 +278,7 @@ TEST(Failure, RestoreFromAnUnrelatedWorld) {
 }
 
 TEST(Failure, Fork) {
-  EXPECT_GT(sweep([](Scene& scene) { World(scene.past).validate(); }, Fault::allocation), 0);
+  EXPECT_GT(sweep_memory([](Scene& scene) { World(scene.past).validate(); }), 0);
 }
 
 TEST(Failure, APassLeavesAValidWorldThatCanBeRestored) {

@@ -1,6 +1,7 @@
 // Each target on its seeds, on seeded changes to them, and on the inputs in kept/.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "support/settings.hpp"
@@ -31,12 +32,12 @@ TEST_P(Fuzz, SeedsAreAcceptedAndChangesToThemAreSafe) {
 
 TEST(Kept, InputsAreSafe) {
   int played = 0;
-  for (const Target& target : targets()) {
-    for (const auto& file : std::filesystem::directory_iterator(WEFT_KEPT)) {
-      if (!file.path().filename().string().starts_with(target.name)) continue;
-      EXPECT_NO_THROW(target.open(detail::read_file(file.path(), 1U << 20U))) << file.path();
-      ++played;
-    }
+  for (const auto& file : std::filesystem::directory_iterator(WEFT_KEPT)) {
+    const std::string name = file.path().filename().string();
+    const auto target = std::ranges::find(targets(), name.substr(0, name.find('-')), &Target::name);
+    ASSERT_NE(target, targets().end()) << name << " is for no target of this build";
+    EXPECT_NO_THROW(target->open(detail::read_file(file.path(), 1U << 20U))) << name;
+    ++played;
   }
   EXPECT_GT(played, 0);
 }

@@ -16,7 +16,7 @@ void go_on(World& world, const DynamicSchedule& rules, Executor& executor);
 
 DynamicSchedule make_rules(const ScheduleOptions& options = {});
 
-/// Of every id and every bit of every value, in the order of a pass.
+/// Of the ids and the bits of the values that the rules compute, in the order of a pass.
 std::uint64_t digest_of(const Snapshot& world);
 
 }  // namespace weft::test::reference
