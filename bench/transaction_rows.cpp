@@ -72,6 +72,7 @@ void add_write_rows(std::vector<Row>& rows) {
                   .method = Method::staged,
                   .steps = 50,
                   .sides = {weft("set", Workload::set_random, million),
+                            control("after find_many", Workload::set_random_prefetched, million),
                             baseline("set", Workload::set_random, million)},
                   .targets = {Target::cost(1, baseline_library)}});
 

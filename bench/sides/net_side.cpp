@@ -188,7 +188,7 @@ class RollbackTrial final : public Trial {
         },
         [&] {
           return world_.tick_count() == tick && other_world_.tick_count() == tick &&
-                 host_->settled() && other_->settled();
+                 host_->started() && other_->started() && host_->settled() && other_->settled();
         });
   }
 

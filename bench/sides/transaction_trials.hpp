@@ -4,7 +4,8 @@
 //   Store(count, make)   entity `i` gets `make(i)` and `velocity_of(i)`
 //   handle(i)            the `Handle` of that entity
 //   read(function)       one transaction; `function` gets a reader, with `get` and `each`
-//   write(function)      one transaction; `function` gets a writer, with `get` and `set`
+//   write(function)      one transaction; `function` gets a writer, with `get`, `set` and perhaps
+//                        `prefetch`
 //   move_all()           one transaction
 //   spawn(value, v)      one transaction
 #pragma once
@@ -30,7 +31,8 @@ TrialPointer make_trial(Workload workload, std::size_t count) {
     case Workload::set_one:
       return std::make_unique<SetOneTrial<Movers>>(count);
     case Workload::set_random:
-      return std::make_unique<SetRandomTrial<Movers>>(count);
+    case Workload::set_random_prefetched:
+      return std::make_unique<SetRandomTrial<Movers>>(count, workload != Workload::set_random);
     case Workload::read_one:
       return std::make_unique<ReadOneTrial<Movers>>(count);
     case Workload::read_tail:

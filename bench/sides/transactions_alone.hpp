@@ -1,10 +1,12 @@
 // The transaction workloads that use one thread. transaction_trials.hpp describes `Store`.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <random>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -87,8 +89,11 @@ class SetOneTrial final : public Trial {
 template <class Store>
 class SetRandomTrial final : public Trial {
  public:
-  explicit SetRandomTrial(std::size_t count)
-      : store_(count, position_of), indices_(shuffled_indices(count)), chosen_(count / 100) {}
+  SetRandomTrial(std::size_t count, bool prefetching)
+      : store_(count, position_of),
+        indices_(shuffled_indices(count)),
+        chosen_(count / 100),
+        prefetching_(prefetching) {}
 
   void prepare() override {
     for (std::size_t i = 0; i < chosen_.size(); ++i) {
@@ -100,8 +105,13 @@ class SetRandomTrial final : public Trial {
   void step() override {
     store_.write([&](auto& writer) {
       std::size_t next = written_;
-      for (const auto handle : chosen_) {
-        writer.set(handle, position_of(next++));
+      for (std::span rest(chosen_); !rest.empty();) {
+        const std::span batch = rest.first(std::min(prefetch_count, rest.size()));
+        if constexpr (requires { writer.prefetch(batch); }) {
+          if (prefetching_) writer.prefetch(batch);
+        }
+        for (const auto handle : batch) writer.set(handle, position_of(next++));
+        rest = rest.subspan(batch.size());
       }
       written_ = next;
     });
@@ -112,6 +122,7 @@ class SetRandomTrial final : public Trial {
   Store store_;
   std::vector<std::size_t> indices_;
   std::vector<typename Store::Handle> chosen_;
+  bool prefetching_;
   std::mt19937_64 generator_;
   std::size_t written_ = 0;
 };

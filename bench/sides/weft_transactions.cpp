@@ -51,6 +51,10 @@ class WeftStore {
   struct Values {
     [[nodiscard]] auto& get(Handle handle) const { return transaction.template get<T>(handle); }
     void set(Handle handle, T value) const { transaction.set(handle, std::move(value)); }
+    void prefetch(std::span<const Handle> handles) const {
+      const T* found[prefetch_count];
+      transaction.template find_many<T>(handles, found);
+    }
     template <class Function>
     void each(Function function) const {
       transaction.each(function);

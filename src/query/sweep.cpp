@@ -43,6 +43,7 @@ void Step::ready_tapes(std::size_t task_count) {
 Sweep::Sweep(Pool& pool)
     : steps_(&pool),
       tables_(&pool),
+      written_(&pool),
       found_(&pool),
       pieces_(&pool),
       groups_(&pool),
@@ -181,18 +182,23 @@ void Sweep::lay_out_calls() {
   calls_.clear();
   std::size_t words = 0;
   std::uint32_t columns = 0;
+  struct {
+    std::uint32_t segments;
+    std::uint32_t rows;
+  } totals[max_steps] = {};
   for (Group& group : groups_) {
     group.first_call = static_cast<std::uint32_t>(calls_.size());
     group.first_column = group.end_column = columns;
-    for (std::uint32_t step = 0; step < steps_.size(); ++step) {
-      std::uint32_t segments = 0;
-      std::uint32_t rows = 0;
-      for (std::uint32_t i = group.first_piece; i < group.end_piece; ++i) {
-        if ((pieces_[i].steps & bit(step)) == 0) continue;
-        ++segments;
-        rows += pieces_[i].span.rows;
-      }
-      if (segments == 0) continue;
+    std::uint64_t matching = 0;
+    for (std::uint32_t i = group.first_piece; i < group.end_piece; ++i) {
+      matching |= pieces_[i].steps;
+      for_each_step(pieces_[i].steps, [&](std::uint32_t step) {
+        ++totals[step].segments;
+        totals[step].rows += pieces_[i].span.rows;
+      });
+    }
+    for_each_step(matching, [&](std::uint32_t step) {
+      const auto [segments, rows] = std::exchange(totals[step], {});
       const std::uint32_t width = steps_[step]->pass.signature->columns;
       const bool listed = steps_[step]->listed_kernel != nullptr && rows < tiny_rows * segments &&
                           group.longest <= strip_rows && rows_ <= most_listed_rows;
@@ -200,33 +206,41 @@ void Sweep::lay_out_calls() {
       calls_.push_back({step, segments, words, listed ? rows : 0, first_row});
       if (prefetches(group)) columns += width;
       words = first_row + (listed ? segment_head + rows * width : 0);
-    }
+    });
     group.end_call = static_cast<std::uint32_t>(calls_.size());
   }
   words_.resize(words);
   columns_.resize(columns);
 }
 
+void Sweep::find_written() {
+  written_.clear();
+  for_each_step(active_, [&](std::uint32_t step) {
+    const Pass& pass = steps_[step]->pass;
+    for_each_written(pass, [&](Store& store) {
+      const auto found = std::ranges::find(written_, &store, &Written::store);
+      (found != written_.end() ? *found : written_.emplace_back(Written{&store, &pass, 0})).steps |=
+          bit(step);
+    });
+  });
+}
+
 // Tasks copy the shared pages that they write, while the copies are in their own cache. They
 // cannot do so for the levels above a page, nor for a page that two tasks may share.
 void Sweep::own_paths() {
-  for (std::size_t step = 0; step < steps_.size(); ++step) {
-    if ((active_ & bit(step)) == 0) continue;
-    const Pass& pass = steps_[step]->pass;
-    for_each_written(pass, [&](Store& store) {
-      for (const Piece& piece : found_) {
-        const std::uint32_t chunk = chunk_of(piece.span.first);
-        if ((piece.steps & bit(step)) == 0 || store.values.is_mine(chunk) ||
-            store.values.find(chunk) == nullptr) {
-          continue;
-        }
-        if (split_ || pass.visits != nullptr) {
-          own_for_pass(pass, store, chunk);
-        } else {
-          own_path(store.values, world()->family().tree, chunk);
-        }
+  for (const auto& [store, pass, steps] : written_) {
+    for (const Piece& piece : found_) {
+      const std::uint32_t chunk = chunk_of(piece.span.first);
+      if (store->values.is_mine(chunk) || (piece.steps & steps) == 0 ||
+          store->values.find(chunk) == nullptr) {
+        continue;
       }
-    });
+      if (split_ || pass->visits != nullptr) {
+        own_for_pass(*pass, *store, chunk);
+      } else {
+        own_path(store->values, world()->family().tree, chunk);
+      }
+    }
   }
 }
 
@@ -267,6 +281,7 @@ void Sweep::prepare(std::size_t threads) {
     }
     if (!gathered()) {
       lay_out_calls();
+      find_written();
       own_paths();
     }
     threads_ = threads;

@@ -6,6 +6,7 @@
 // nothing up.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -85,6 +86,12 @@ class Sweep {
   static constexpr std::uint32_t strip_rows = 256;
 
   static std::uint64_t bit(std::size_t step) noexcept { return std::uint64_t{1} << step; }
+  /// A test of each bit would often be mispredicted.
+  template <class Visit>
+  WEFT_INLINE static void for_each_step(std::uint64_t steps, const Visit& visit) {
+    for (; steps != 0; steps &= steps - 1)
+      visit(static_cast<std::uint32_t>(std::countr_zero(steps)));
+  }
   static std::uint64_t first_block(const Span& span) noexcept {
     return span.position >> block_bits;
   }
@@ -121,6 +128,11 @@ class Sweep {
     std::uint32_t index;
     std::uint64_t steps;
   };
+  struct Written {
+    Store* store;
+    const Pass* pass;     ///< The first that writes it.
+    std::uint64_t steps;  ///< The active ones that do.
+  };
 
   [[nodiscard]] std::span<const Call> calls_of(const Group& group) const noexcept {
     return {calls_.data() + group.first_call, calls_.data() + group.end_call};
@@ -133,6 +145,7 @@ class Sweep {
   void cut(std::size_t threads);
   void cut_descent();
   void lay_out_calls();
+  void find_written();
   void own_paths();
   void own_gathered(const Step& step);
   void resolve(Group& group);
@@ -151,6 +164,7 @@ class Sweep {
 
   Vector<Step*> steps_;
   Vector<MatchedTable> tables_;
+  Vector<Written> written_;
   Vector<Piece> found_;   ///< Whole spans.
   Vector<Piece> pieces_;  ///< The same, split so that small tables can be shared too.
   Vector<Group> groups_;

@@ -19,30 +19,24 @@ std::size_t row_size(const Term& term) noexcept {
 void Sweep::resolve(Group& group) {
   const std::span<const Piece> pieces(pieces_.data() + group.first_piece,
                                       group.end_piece - group.first_piece);
-  const std::span<const Call> calls = calls_of(group);
   // Every page is copied before any pointer is taken, as one step may read what a later writes.
-  for (const Call& call : calls) {
-    if ((active_ & bit(call.step)) == 0) continue;
-    const Pass& pass = steps_[call.step]->pass;
-    for_each_written(pass, [&](Store& store) {
-      for (const Piece& piece : pieces) {
-        const std::uint32_t chunk = chunk_of(piece.span.first);
-        if ((piece.steps & bit(call.step)) != 0 && store.values.find(chunk) != nullptr &&
-            own_below_path(store.values, chunk, pass.retired)) {
-          store_relaxed(replaced_pages_, true);
-        }
-      }
-    });
-  }
-  for (const Call& call : calls) {
-    const Pass& pass = steps_[call.step]->pass;
-    if ((active_ & bit(call.step)) == 0) continue;
-    Word* segment = words_.data() + call.first_word;
+  for (const auto& [store, pass, steps] : written_) {
     for (const Piece& piece : pieces) {
-      if ((piece.steps & bit(call.step)) == 0) continue;
-      fill_segment(pass, piece.span, segment);
-      segment += segment_head + pass.signature->columns;
+      const std::uint32_t chunk = chunk_of(piece.span.first);
+      if ((piece.steps & steps) != 0 && store->values.find(chunk) != nullptr &&
+          own_below_path(store->values, chunk, pass->retired)) {
+        store_relaxed(replaced_pages_, true);
+      }
     }
+  }
+  Word* segments[max_steps];
+  for (const Call& call : calls_of(group)) segments[call.step] = words_.data() + call.first_word;
+  for (const Piece& piece : pieces) {
+    for_each_step(piece.steps & active_, [&](std::uint32_t step) {
+      const Pass& pass = steps_[step]->pass;
+      fill_segment(pass, piece.span, segments[step]);
+      segments[step] += segment_head + pass.signature->columns;
+    });
   }
   if (prefetches(group)) list_columns(group);
   group.resolved = true;
