@@ -59,7 +59,7 @@ class CrowdTrial final : public Trial {
   std::array<std::vector<entt::entity>, crowd_systems> matches_;
 };
 
-class GrowthTrial final : public Trial {
+class EnttGrowth final : public GrowthTrial {
  public:
   void step() override {
     return_free_memory();
@@ -72,20 +72,14 @@ class GrowthTrial final : public Trial {
       positions.emplace(entity, position_of(i));
       velocities.emplace(entity, velocity_of(i));
     };
-    longest_ = longest_tick_of_growth(spawn, [&] { entt_side::run_system<Move>(group); });
+    grow(spawn, [&] { entt_side::run_system<Move>(group); });
     checksum_ = entt_side::checksum_of(registry);
   }
-  [[nodiscard]] double reading() const override { return longest_; }
-  std::uint64_t checksum() override { return checksum_; }
-
- private:
-  double longest_ = 0;
-  std::uint64_t checksum_ = 0;
 };
 
 }  // namespace
 
 TrialPointer crowd_with_entt(bool churning) { return std::make_unique<CrowdTrial>(churning); }
-TrialPointer grow_with_entt() { return std::make_unique<GrowthTrial>(); }
+TrialPointer grow_with_entt() { return std::make_unique<EnttGrowth>(); }
 
 }  // namespace bench::scale

@@ -31,16 +31,27 @@ TrialPointer crowd_with_entt(bool churning);
 TrialPointer grow_with_weft();
 TrialPointer grow_with_entt();
 
-template <class Spawn, class Tick>
-double longest_tick_of_growth(const Spawn& spawn, const Tick& tick) {
-  std::chrono::duration<double> longest{};
-  for (std::size_t next = 0; next < 1'000'000;) {
-    const auto start = std::chrono::steady_clock::now();
-    for (const std::size_t end = next + 1'000; next < end; ++next) spawn(next);
-    tick();
-    longest = std::max<decltype(longest)>(longest, std::chrono::steady_clock::now() - start);
+class GrowthTrial : public Trial {
+ public:
+  [[nodiscard]] double reading() const override { return longest_.count(); }
+  std::uint64_t checksum() override { return checksum_; }
+
+ protected:
+  template <class Spawn, class Tick>
+  void grow(const Spawn& spawn, const Tick& tick) {
+    longest_ = {};
+    for (std::size_t next = 0; next < 1'000'000;) {
+      const auto start = std::chrono::steady_clock::now();
+      for (const std::size_t end = next + 1'000; next < end; ++next) spawn(next);
+      tick();
+      longest_ = std::max<decltype(longest_)>(longest_, std::chrono::steady_clock::now() - start);
+    }
   }
-  return longest.count();
-}
+
+  std::uint64_t checksum_ = 0;
+
+ private:
+  std::chrono::duration<double> longest_{};
+};
 
 }  // namespace bench::scale

@@ -45,28 +45,21 @@ class CrowdTrial final : public Trial {
   decltype(schedule_of(std::make_index_sequence<crowd_systems>())) schedule_;
 };
 
-class GrowthTrial final : public Trial {
+class WeftGrowth final : public GrowthTrial {
  public:
   void step() override {
     return_free_memory();
     weft::World world;
     const weft::Schedule<Move> schedule;
-    longest_ =
-        longest_tick_of_growth([&](std::size_t i) { world.spawn(position_of(i), velocity_of(i)); },
-                               [&] { schedule.run(world); });
+    grow([&](std::size_t i) { world.spawn(position_of(i), velocity_of(i)); },
+         [&] { schedule.run(world); });
     checksum_ = weft_side::checksum_of(world);
   }
-  [[nodiscard]] double reading() const override { return longest_; }
-  std::uint64_t checksum() override { return checksum_; }
-
- private:
-  double longest_ = 0;
-  std::uint64_t checksum_ = 0;
 };
 
 }  // namespace
 
 TrialPointer crowd_with_weft(bool churning) { return std::make_unique<CrowdTrial>(churning); }
-TrialPointer grow_with_weft() { return std::make_unique<GrowthTrial>(); }
+TrialPointer grow_with_weft() { return std::make_unique<WeftGrowth>(); }
 
 }  // namespace bench::scale
