@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "weft/cluster/space.hpp"
+#include "weft/schedule/schedule.hpp"
 
 namespace weft {
 namespace detail::cluster {
