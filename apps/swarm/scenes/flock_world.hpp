@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <weft/cluster/space.hpp>
+#include <weft/weft.hpp>
 
 /// The flock without its picture, which the benchmarks run too.
 namespace swarm::flock {
