@@ -3,7 +3,7 @@
 include(${CMAKE_CURRENT_LIST_DIR}/common.cmake)
 
 foreach(entry IN ITEMS
-    .gitignore CMakeLists.txt LICENSE README.md apps bench cmake examples include src tests)
+    .gitignore CMakeLists.txt LICENSE README.md apps bench cmake examples include src tests tools)
   file(COPY ${ROOT}/${entry} DESTINATION ${repository})
 endforeach()
 

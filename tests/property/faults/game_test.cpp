@@ -222,6 +222,7 @@ TEST(Tick, ThatFailsLeavesAValidWorldThatCanBeRestored) {
   for (const Fault fault : {Fault::allocation, Fault::heap}) {
     Scene twin(fault, true);
     Rules().run(twin.world);
+    const std::uint64_t after = twin.state();
     int allowed = 0;
     for (bool succeeded = false; !succeeded && !HasFailure(); ++allowed) {
       SCOPED_TRACE(name_of(fault, allowed));
@@ -232,7 +233,7 @@ TEST(Tick, ThatFailsLeavesAValidWorldThatCanBeRestored) {
         scene.world.validate();
         scene.world.restore(before);
         Rules().run(scene.world);
-        EXPECT_EQ(scene.state(), twin.state());
+        EXPECT_EQ(scene.state(), after);
       });
     }
     EXPECT_GT(allowed, 1);
