@@ -13,7 +13,7 @@ namespace {
 /// 64 MiB in all. Any may be null. With no destructor, it can serve a world that is a global.
 std::atomic<void*> spare_arenas[32];
 
-void* map_arena(bool huge) noexcept {
+void* map_arena() noexcept {
   void* mapped =
       mmap(nullptr, 2 * arena_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapped == MAP_FAILED) return nullptr;
@@ -21,25 +21,18 @@ void* map_arena(bool huge) noexcept {
   const std::size_t before = -reinterpret_cast<std::uintptr_t>(start) & (arena_size - 1);
   if (before != 0) munmap(start, before);
   munmap(start + before + arena_size, arena_size - before);
-  madvise(start + before, arena_size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+  madvise(start + before, arena_size, MADV_HUGEPAGE);
   return start + before;
 }
 
 }  // namespace
 
-void* take_arena(bool huge) noexcept {
+void* take_arena() noexcept {
   for (std::atomic<void*>& spare : spare_arenas) {
     if (spare.load(std::memory_order_relaxed) == nullptr) continue;
     if (void* arena = spare.exchange(nullptr)) return arena;
   }
-  return map_arena(huge);
-}
-
-void make_huge(void* arena) noexcept {
-  constexpr int collapse =
-      25;  // MADV_COLLAPSE. Before Linux 6.1, the kernel does it in its own time.
-  madvise(arena, arena_size, MADV_HUGEPAGE);
-  madvise(arena, arena_size, collapse);
+  return map_arena();
 }
 
 void give_arena(void* arena) noexcept {
@@ -62,8 +55,7 @@ void free_spare_arenas() noexcept {
 
 namespace weft::detail {
 
-void* take_arena(bool /*huge*/) noexcept { return nullptr; }
-void make_huge(void* /*arena*/) noexcept {}
+void* take_arena() noexcept { return nullptr; }
 void give_arena(void* /*arena*/) noexcept {}
 void free_spare_arenas() noexcept {}
 

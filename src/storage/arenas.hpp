@@ -16,10 +16,8 @@ inline constexpr bool has_arenas = true;
 inline constexpr bool has_arenas = false;
 #endif
 
-/// Null if there is none to be had. Unless it is `huge`, only what is touched becomes resident.
-void* take_arena(bool huge) noexcept;
-/// For one that was not huge, once it is full.
-void make_huge(void* arena) noexcept;
+/// Null if there is none to be had.
+void* take_arena() noexcept;
 void give_arena(void* arena) noexcept;
 void free_spare_arenas() noexcept;
 

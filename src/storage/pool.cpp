@@ -106,14 +106,9 @@ bool Pool::deserves_arenas(const SizeClass& sizes) const noexcept {
 void* Pool::carve(SizeClass& sizes) noexcept {
   const std::size_t first = std::max(sizes.alignment, line);
   if (sizes.arenas == nullptr || first + (sizes.arenas->carved + 1) * sizes.size > arena_size) {
-    // Most of a first arena may never be used.
-    void* arena = take_arena(sizes.arenas != nullptr);
+    void* arena = take_arena();
     if (arena == nullptr) return nullptr;
-    if (sizes.arenas == nullptr) {
-      ++classes_with_arenas_;
-    } else if (sizes.arenas->next == nullptr) {
-      make_huge(sizes.arenas);
-    }
+    if (sizes.arenas == nullptr) ++classes_with_arenas_;
     sizes.arenas = ::new (arena) Arena{sizes.arenas, 0, 0};
     reserved_ += arena_size;
   }
