@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 #include "harness/row.hpp"
 
@@ -15,7 +16,7 @@ inline Unit nanoseconds_each(std::size_t entities) {
 
 template <class Make, class... Arguments>
 Side side(const char* library, const char* form, Make make, Arguments... arguments) {
-  return {library, form, [=] { return make(arguments...); }};
+  return {library, form, [make, ... held = std::move(arguments)] { return make(held...); }};
 }
 
 }  // namespace bench

@@ -50,7 +50,7 @@ void Borders::balance(Ranks& ranks, std::span<const Sighting> sightings, double 
       total += samples.emplace_back(in.plain<Sample>()).load;
   }
   if (!(total > 0)) return;
-  std::ranges::stable_sort(samples, {}, &Sample::place);
+  std::ranges::sort(samples, {}, [](Sample one) { return std::pair(one.place, one.load); });
   double before = 0;
   auto next = samples.begin();
   for (std::size_t i = 0; i < borders_.size(); ++i) {

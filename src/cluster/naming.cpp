@@ -15,7 +15,7 @@ std::vector<Population::Newcomer> Population::find_newcomers() {
   world.each([&](Entity entity, Without<GlobalId> /*only*/, const Disabled* /*too*/,
                  const Prefab* /*too*/) { found.push_back({0, entity}); });
   for (Newcomer& newcomer : found) newcomer.hash = cargo.hash_of(newcomer.entity);
-  std::ranges::stable_sort(found, {}, &Newcomer::hash);
+  std::ranges::sort(found, {}, [](const Newcomer& one) { return std::pair(one.hash, one.entity); });
   return found;
 }
 

@@ -44,7 +44,8 @@ Footprint::Shape Footprint::shape_of(const Table& table) const noexcept {
 }
 
 void Footprint::take(std::uint64_t bytes) {
-  if (bytes == 0 || (bytes_ += bytes) <= limits_.world_bytes) return;
+  bytes_ += bytes;
+  if (bytes == 0 || bytes_ <= limits_.world_bytes) return;
   fault_at_limit("would have more than ", limits_.world_bytes,
                  " bytes of components (ModLimits::world_bytes)");
 }

@@ -17,7 +17,7 @@ std::uint64_t digest_of(std::span<const std::byte> bytes, std::uint64_t digest) 
   return mix(digest);
 }
 
-const ModOptions& checked(const ModOptions& options) {
+ModOptions checked(const ModOptions& options) {
   const auto at_most = [](std::uint64_t value, std::uint64_t most, std::string_view name) {
     if (value > most) refuse(ErrorKind::misuse, "ModLimits::", name, " can be at most ", most);
   };

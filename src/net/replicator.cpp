@@ -160,6 +160,7 @@ void Replicator::send(bool surely) {
     if (client.unsure.empty() || (!surely && transport_.backlog(id) > largest_backlog)) continue;
 
     std::vector<Keys> lacking;
+    lacking.reserve(client.unsure.size());
     for (const Changes& changes : client.unsure) lacking.push_back(changes.keys);
     Writer own;
     Writer& message = client.visible.empty() ? shared[lacking] : own;

@@ -210,7 +210,7 @@ inline weft::World new_field(std::uint64_t seed) {
 /// What a player gives when the world is at a tick. It changes every few.
 inline Stick stick_of(weft::PeerId player, std::uint64_t tick) {
   weft::Random random(tick / 3 * 4 + player);
-  return {random.below<std::int8_t>(10), random.below(2) == 0};
+  return {static_cast<std::int8_t>(random.below(10)), random.below(2) == 0};
 }
 
 }  // namespace game
