@@ -42,6 +42,10 @@ if(NOT weft_v8_library OR NOT EXISTS ${WEFT_V8_ROOT}/include/node/v8.h)
 endif()
 weft_add_library(mods_v8 src/mods/v8/v8.cpp)
 target_include_directories(weft_mods_v8 SYSTEM PRIVATE ${WEFT_V8_ROOT}/include/node)
+if(WEFT_SANITIZE MATCHES undefined)
+  # V8's own objects have no run-time type information for it to check.
+  target_compile_options(weft_mods_v8 PRIVATE -fno-sanitize=vptr)
+endif()
 # It needs the newer libraries that lie beside it, such as the C++ one, so the whole program must
 # prefer those. These are flags, so that they stay in an installed program, and draw no warning.
 target_link_libraries(weft_mods_v8
