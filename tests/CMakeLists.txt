@@ -32,8 +32,9 @@ add_library(weft_test_heap OBJECT support/heap.cpp)
 target_include_directories(weft_test_heap PRIVATE .)
 target_link_libraries(weft_test_heap PRIVATE weft_warnings)
 if(WEFT_SANITIZE MATCHES thread AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  # That library has only an operator new, which cannot be replaced.
-  target_link_options(weft_test_heap INTERFACE -fno-sanitize-link-c++-runtime)
+  # As a C++ driver, clang links the sanitizer's operator new, which cannot be replaced.
+  target_link_options(weft_test_heap INTERFACE --driver-mode=gcc)
+  target_link_libraries(weft_test_heap INTERFACE stdc++ m)
 endif()
 
 if(TARGET weft::persist)

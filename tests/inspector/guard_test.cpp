@@ -69,7 +69,7 @@ TEST_F(Inspected, RequestsAreBounded) {
   expect_status("nonsense\r\n\r\n", "400");
   expect_status("GET /" + std::string(9000, 'a') + " HTTP/1.1\r\n\r\n", "414");
   std::string ranges = "GET / HTTP/1.1\r\nHost: localhost\r\nRange: bytes=0-1";
-  while (ranges.size() < 8000) ranges += ",-";
+  while (ranges.size() < 8000) ranges += ",0-";
   expect_status(ranges + "\r\n\r\n", "401");
   EXPECT_EQ(page.get("status")["tick"], 0);
 }
