@@ -1,16 +1,7 @@
 #pragma once
 
-#include "world.hpp"
+#include "components.hpp"
 
-struct Position {
-  float x = 0, y = 0;
-};
-struct Velocity {
-  float x = 0, y = 0;
-};
-struct Health {
-  int hp = 0;
-};
 struct Mesh {};
 struct Bounds {
   Position centre;

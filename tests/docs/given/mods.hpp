@@ -2,17 +2,8 @@
 
 #include <weft/mods.hpp>
 
-#include "world.hpp"
+#include "components.hpp"
 
-struct Position {
-  float x = 0, y = 0;
-};
-struct Velocity {
-  float x = 0, y = 0;
-};
-struct Health {
-  int hp = 0;
-};
 WEFT_REFLECT(Position, x, y);
 WEFT_REFLECT(Velocity, x, y);
 WEFT_REFLECT(Health, hp);
