@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mods/copy.hpp"
 #include "runtime/ready.hpp"
 
 namespace weft::detail::mods {
@@ -50,11 +51,22 @@ bool write_finite_floats(const runtime::View& view, const runtime::Column& colum
   }
   std::byte* __restrict inner = column.first;
   std::uint32_t carried = 0;
-  for (std::size_t at = 0, end = column.count * view.size(); at < end; at += sizeof(float)) {
-    const auto bits = bits_at<std::uint32_t>(values + at);
-    std::memcpy(inner + at, &bits, sizeof(bits));
-    carried |= carry_of(bits);
+  const auto write = [&](std::size_t begin, std::size_t end) {
+    for (std::size_t at = begin; at < end; at += sizeof(float)) {
+      const auto bits = bits_at<std::uint32_t>(values + at);
+      std::memcpy(inner + at, &bits, sizeof(bits));
+      carried |= carry_of(bits);
+    }
+  };
+  // This waits for no memory, so it asks for the next page, which mostly lies just after.
+  constexpr std::size_t piece = 512;
+  const std::size_t bytes = column.count * view.size();
+  std::size_t done = 0;
+  for (; bytes - done >= piece; done += piece) {
+    prefetch_range(inner, bytes + done, piece);
+    write(done, done + piece);
   }
+  write(done, bytes);
   return carried >> 31 == 0;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "weft/base/stream.hpp"
+
 namespace weft::detail {
 namespace {
 
@@ -65,7 +67,7 @@ std::uint32_t prepare_issue(State& state) {
   return state.slot_count;
 }
 
-void issue_run(State& state, Location first, Entity* entities, std::uint32_t count,
+void issue_run(State& state, Location first, Entity* entities, std::uint32_t count, bool streamed,
                std::uint32_t& issued) {
   std::uint32_t done = 0;
   for (; done < count && state.free_slot != none; ++done, ++issued) {
@@ -76,12 +78,10 @@ void issue_run(State& state, Location first, Entity* entities, std::uint32_t cou
     prepare_new_slots(state, count - done);
     const std::uint32_t index = state.slot_count;
     const std::uint32_t run = std::min(count - done, slot_capacity(state) - index);
-    Slot* __restrict slots = &slot_at(state, index);
-    Entity* __restrict ids = entities + done;
-    const Location location = first + done;
-    for (std::uint32_t i = 0; i < run; ++i) slots[i] = {1, location + i};
-    const std::uint64_t first_id = make_entity(index, 1).bits();
-    for (std::size_t i = 0; i < run; ++i) ids[i] = Entity::from_bits(first_id + i);
+    const auto write = streamed ? stream_series : write_series;
+    write(&slot_at(state, index), std::bit_cast<std::uint64_t>(Slot{1, first + done}),
+          std::bit_cast<std::uint64_t>(Slot{0, 1}), run);
+    write(entities + done, make_entity(index, 1).bits(), 1, run);
     state.slot_count += run;
     state.alive += run;
     done += run;

@@ -38,8 +38,9 @@ WEFT_INLINE Entity issue(State& state, Location location) noexcept {
   return make_entity(index, static_cast<std::uint32_t>(generation));
 }
 
-/// Issues entities for consecutive rows, counting them in `issued` as it goes.
-void issue_run(State& state, Location first, Entity* entities, std::uint32_t count,
+/// Issues entities for consecutive rows, counting them in `issued` as it goes. If `streamed`, the
+/// caller must call `finish_streams`.
+void issue_run(State& state, Location first, Entity* entities, std::uint32_t count, bool streamed,
                std::uint32_t& issued);
 
 /// Gives the entities that will be issued next.

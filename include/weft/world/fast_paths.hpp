@@ -87,39 +87,6 @@ WEFT_INLINE Entity spawn_parts(WorldHead& world, Arguments&&... arguments) {
       {Staged<Part<Arguments>>(world.pool, std::forward<Arguments>(arguments)).address()...});
 }
 
-template <class... Ts, class Function>
-void spawn_many(WorldHead& world, std::size_t count, Function& function,
-                TypeList<Ts...> /*types*/) {
-  static_assert(!bundle<Ts...>.has_lists,
-                "weft: spawn_many needs the same components each time; call spawn for each "
-                "ComponentList");
-  SpawnRun run(world, bundle<Ts...>, count);
-  std::size_t done = 0;
-  if constexpr (is_plain_row<Ts...>) {
-    while (run.plain() && done < count) {
-      void* found[sizeof...(Ts) + 1];
-      const std::uint32_t rows = run.next_rows(found);
-      [&]<std::size_t... Is>(std::index_sequence<Is...>) {
-        [[maybe_unused]] void* const columns[] = {found[Is]..., nullptr};
-        for (std::size_t row = 0, first = done; row < rows; ++row) {
-          with_parts([&](const auto&... values) { (place(columns[Is], row, values), ...); },
-                     function(first + row));
-        }
-      }(std::index_sequence_for<Ts...>{});
-      run.commit_rows(rows);
-      done += rows;
-    }
-  }
-  for (; done < count; ++done) {
-    with_parts(
-        [&]<class... Arguments>(Arguments&&... values) {
-          run.add({Staged<Ts>(world.pool, std::forward<Arguments>(values)).address()...});
-        },
-        function(std::size_t{done}));
-  }
-  run.finish();
-}
-
 /// The store, if `T` can be added or removed without the compiled path's checks and reports.
 template <class T>
 WEFT_INLINE Store* unguarded_store(const WorldHead& world) noexcept {

@@ -147,35 +147,5 @@ void find_many(const State& state, const TypeInfo& type, std::span<const Entity>
 void validate(const State& state);
 Stats stats_of(const State& state) noexcept;
 
-/// One `spawn_many`: unless it is finished, all that it spawned is taken back.
-class SpawnRun {
- public:
-  SpawnRun(WorldHead& world, const Bundle& bundle, std::size_t count);
-  SpawnRun(const SpawnRun&) = delete;
-  SpawnRun& operator=(const SpawnRun&) = delete;
-  ~SpawnRun();
-
-  /// Whether rows may be written in place, through `next_rows` and `commit_rows`.
-  [[nodiscard]] bool plain() const noexcept { return plain_; }
-  /// Gives the address of the next row for each type, and how many rows follow it.
-  std::uint32_t next_rows(void** columns);
-  void commit_rows(std::uint32_t count);
-
-  void add(Values values);
-  void finish();
-
- private:
-  void end_pass() noexcept;
-
-  WorldHead& world_;
-  struct Edge* edge_ = nullptr;
-  std::size_t wanted_;
-  std::uint32_t spawned_ = 0;
-  std::uint32_t slots_before_;
-  std::uint32_t tables_before_;
-  bool plain_ = false;
-  bool finished_ = false;
-};
-
 }  // namespace detail
 }  // namespace weft

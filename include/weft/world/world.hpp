@@ -7,12 +7,12 @@
 
 #include "weft/world/component_list.hpp"
 #include "weft/world/entity_map.hpp"
-#include "weft/world/fast_paths.hpp"
 #include "weft/world/hook_options.hpp"
 #include "weft/world/inbox.hpp"
 #include "weft/world/known_types.hpp"
 #include "weft/world/reader.hpp"
 #include "weft/world/snapshot.hpp"
+#include "weft/world/spawn_run.hpp"
 #include "weft/world/watcher.hpp"
 
 // The header that defines it would double the time it takes to compile a small program.
@@ -306,7 +306,9 @@ class World : public detail::Reader<World> {
   /// Applies what has come to the inbox, and gives how many changes that was.
   std::size_t drain();
 
-  /// Makes types known by their saved names, ahead of a load. It changes no result.
+  /// Makes types known by their saved names, ahead of a load. A `Schedule` or a module stands for
+  /// its systems and the types in their members' signatures, but for relations. It changes no
+  /// result.
   template <class... Ts>
   void declare() {
     detail::declare_types(*head_, detail::ComponentsOf<Ts...>{});

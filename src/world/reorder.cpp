@@ -1,8 +1,7 @@
-// Spawning many entities, and reordering rows. Each succeeds or fails as a whole.
+// Reordering rows, which succeeds or fails as a whole.
 #include <algorithm>
 
 #include "world/changes.hpp"
-#include "world/witness.hpp"
 
 namespace weft::detail {
 namespace {
@@ -81,80 +80,6 @@ void reorder_table(WorldCore& world, std::span<const Location> order, std::byte*
 }
 
 }  // namespace
-
-SpawnRun::SpawnRun(WorldHead& world, const Bundle& bundle, std::size_t count)
-    : world_(world),
-      wanted_(count),
-      slots_before_(world.state.slot_count),
-      tables_before_(world.state.tables.size) {
-  WorldCore& core = admit_change(world, "spawn_many");
-  check_entity_limit(core.state, count);
-  if (count != 0) {
-    edge_ = &core.edges.find(core, Operation::spawn, bundle, none);
-    for (const Edge::Part& part : edge_->parts) check_capacity(*part.store, count);
-    NewTableScope new_table(core);
-    destination(core, *edge_);
-    new_table.keep();
-    plain_ = edge_->plain;
-  }
-  // The function may hold references into pages that the new rows make grow.
-  core.tables.keeper = core.retire();
-  core.gate += gate_pass;
-}
-
-void SpawnRun::end_pass() noexcept {
-  static_cast<WorldCore&>(world_).tables.keeper = nullptr;
-  world_.gate -= gate_pass;
-}
-
-void SpawnRun::finish() {
-  auto& core = static_cast<WorldCore&>(world_);
-  const bool observed = spawned_ != 0 && edge_->observed;
-  if (observed) prepare_spawns(core, *edge_, spawned_);
-  finished_ = true;
-  end_pass();
-  if (observed) witness_spawns(core, *edge_, spawned_);
-}
-
-SpawnRun::~SpawnRun() {
-  auto& core = static_cast<WorldCore&>(world_);
-  if (!finished_) {
-    end_pass();
-    const NewTableScope new_table(core, tables_before_);
-    for (; spawned_ != 0; --spawned_) {
-      const Table& table = tables_of(core.state)[edge_->to->index];
-      const std::uint32_t chunk =
-          table.tail_rows != 0 ? table.last_chunk : chunk_at(core.state, table.last_chunk).previous;
-      unspawn(core, entities_in(core.state, chunk)[rows_in(table, chunk) - 1], slots_before_);
-    }
-  }
-  core.expire_references();
-}
-
-std::uint32_t SpawnRun::next_rows(void** columns) {
-  auto& core = static_cast<WorldCore&>(world_);
-  OpenTable& table = *edge_->to;
-  ++core.revision;
-  core.tables.prepare_append(table, wanted_ - spawned_);
-  const std::uint32_t row = table.record->tail_rows;
-  find_places(*edge_, table, columns);
-  return static_cast<std::uint32_t>(std::min<std::size_t>(table.room - row, wanted_ - spawned_));
-}
-
-void SpawnRun::commit_rows(std::uint32_t count) {
-  OpenTable& table = *edge_->to;
-  Table& record = *table.record;
-  const std::uint32_t before = spawned_;
-  const Finally count_rows([&] { record.tail_rows += spawned_ - before; });
-  ++world_.revision;
-  issue_run(world_.state, locate(record.last_chunk, record.tail_rows),
-            table.entities + record.tail_rows, count, spawned_);
-}
-
-void SpawnRun::add(Values values) {
-  spawn_by(static_cast<WorldCore&>(world_), *edge_, values.begin(), wanted_ - spawned_);
-  ++spawned_;
-}
 
 void reorder_rows(WorldCore& world, std::span<const Location> order) {
   const GateScope changing(world, gate_changing);
