@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "query/walk.hpp"
+#include "weft/query/world_terms.hpp"
 
 namespace weft::detail {
 
@@ -15,6 +16,10 @@ void for_each_written(const Pass& pass, Visit&& visit) {
     const Term& term = pass.signature->data[i];
     if (term.of_row() && term.writes() && pass.stores[i] != nullptr) visit(*pass.stores[i]);
   }
+}
+
+inline const PageMap& values_for(const Pass& pass, const Store& store) noexcept {
+  return pass.source.mode == Source::Mode::pinned ? values_at_start(store) : store.values;
 }
 
 /// Whether change stamps or a feed must learn of its writes.
@@ -32,7 +37,40 @@ void stamp_span(const Pass& pass, const Span& span);
 /// For a pass that is not gathered, once the pages that it writes are held alone.
 void fill_segment(const Pass& pass, const Span& span, Word* segment) noexcept;
 
-/// All the above, for the calling thread.
+/// `fill_segment` for many spans of one pass, with its terms looked at once.
+class SegmentFiller {
+ public:
+  explicit SegmentFiller(Pool& pool) : columns_(&pool) {}
+
+  /// Again whenever the pass may have other stores or visits.
+  void study(const Pass& pass);
+
+  WEFT_INLINE void fill(const Pass& pass, const Span& span, Word* segment) const noexcept {
+    if (!plain_) {
+      fill_segment(pass, span, segment);
+      return;
+    }
+    segment[0].number = span.rows;
+    segment[1].number = span.position;
+    for (const Column& column : columns_) {
+      std::byte* page = column.pages->find(chunk_of(span.first));
+      segment[column.word].pointer =
+          page == nullptr ? nullptr : page + row_of(span.first) * column.size;
+    }
+  }
+
+ private:
+  struct Column {
+    const PageMap* pages;
+    std::size_t size;
+    std::size_t word;
+  };
+
+  Vector<Column> columns_;
+  bool plain_ = false;  ///< Each column is an array in a page.
+};
+
+/// For the calling thread: holds alone what the pass writes, stamps the span and fills the segment.
 void open_span(const Pass& pass, const Span& span, bool reported, Word* segment);
 
 /// Whether a change filter rules out the whole span.

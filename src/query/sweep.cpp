@@ -280,6 +280,7 @@ void Sweep::prepare(std::size_t threads) {
       cut(pass.visits != nullptr ? 1 : usable);
     }
     if (!gathered()) {
+      for (Step* step : steps_) step->filler.study(step->pass);
       lay_out_calls();
       find_written();
       own_paths();

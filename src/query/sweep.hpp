@@ -17,7 +17,7 @@ namespace weft::detail {
 
 /// One pass of a sweep.
 struct Step {
-  explicit Step(Pool& pool) : stores(&pool), tapes(&pool) {}
+  explicit Step(Pool& pool) : filler(pool), stores(&pool), tapes(&pool) {}
   Step(const Step&) = delete;
   Step& operator=(const Step&) = delete;
   ~Step() { end_walk(pass, walk); }
@@ -40,6 +40,7 @@ struct Step {
   Kernel kernel = nullptr;
   Kernel listed_kernel = nullptr;
   bool active = true;
+  SegmentFiller filler;
   Vector<Store*> stores;
   Vector<Tape> tapes;
   std::uint32_t tapes_per_task = 0;

@@ -33,9 +33,9 @@ void Sweep::resolve(Group& group) {
   for (const Call& call : calls_of(group)) segments[call.step] = words_.data() + call.first_word;
   for (const Piece& piece : pieces) {
     for_each_step(piece.steps & active_, [&](std::uint32_t step) {
-      const Pass& pass = steps_[step]->pass;
-      fill_segment(pass, piece.span, segments[step]);
-      segments[step] += segment_head + pass.signature->columns;
+      const Step& own = *steps_[step];
+      own.filler.fill(own.pass, piece.span, segments[step]);
+      segments[step] += segment_head + own.pass.signature->columns;
     });
   }
   if (prefetches(group)) list_columns(group);
