@@ -1,7 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 
+file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/include/weft/version.h weft_version REGEX "^#define")
+list(TRANSFORM weft_version REPLACE ".* " "")
+list(JOIN weft_version . weft_version)
+
 project(weft
-  VERSION 0.1.0
+  VERSION ${weft_version}
   DESCRIPTION "An entity component system whose world is a versioned value"
   LANGUAGES CXX)
 

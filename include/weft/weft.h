@@ -12,6 +12,7 @@
 #include <stdint.h>
 
 #include "weft/layout.h"
+#include "weft/version.h"
 
 #if defined(_WIN32) && defined(WEFT_BUILDING_CAPI)
 #define WEFT_API __declspec(dllexport)

@@ -7,13 +7,19 @@
 #include "weft/query/passes.hpp"
 
 namespace weft {
+namespace detail {
+
+template <class... Items>
+struct Grouping {
+  using ModuleItems = TypeList<Items...>;
+  using ModuleConditions = TypeList<>;
+};
+
+}  // namespace detail
 
 /// Systems or modules, for `After`, `Before` and `Needs`. A system may be incomplete.
 template <class... Items>
-struct Systems {
-  using ModuleItems = detail::TypeList<Items...>;
-  using ModuleConditions = detail::TypeList<>;
-};
+struct Systems : detail::Grouping<Items...> {};
 
 /// A group of systems and modules. A system that appears twice counts once, at its first place.
 template <class... Items>
@@ -23,6 +29,11 @@ namespace detail {
 
 template <auto Value>
 struct Equals {};
+
+template <auto Value, class Group>
+struct Conditional : Group {
+  using ModuleConditions = TypeList<Equals<Value>>;
+};
 
 template <bool Parallel, auto Function, class Parameters>
 struct FunctionSystem;
@@ -49,9 +60,7 @@ constexpr auto parameters_of() noexcept {
 /// A module whose systems each run if, at their turn, the resource of `Value`'s type equals it.
 /// A system under several `When`s runs if any of them lets it.
 template <auto Value, class... Items>
-struct When : Module<Items...> {
-  using ModuleConditions = detail::TypeList<detail::Equals<Value>>;
-};
+struct When : detail::Conditional<Value, Module<Items...>> {};
 
 /// A system whose `each` is a function, run on the calling thread.
 template <auto Function>

@@ -38,9 +38,17 @@ constexpr InstallHooks hooks_if_system() noexcept {
   }
 }
 
+/// The schedule layer specialises it for groups of systems.
+template <class T>
+struct Declaration {
+  static void make(WorldHead& world) {
+    declare(world, type_info<T>, relation_if_possible<T>(), hooks_if_system<T>());
+  }
+};
+
 template <class... Ts>
-void declare_types(WorldHead& world, TypeList<Ts...> /*types*/) {
-  (declare(world, type_info<Ts>, relation_if_possible<Ts>(), hooks_if_system<Ts>()), ...);
+void declare_types([[maybe_unused]] WorldHead& world, TypeList<Ts...> /*types*/) {
+  (Declaration<Ts>::make(world), ...);
 }
 
 /// A compiler's name for a type, as every compiler would give it.
