@@ -30,7 +30,7 @@ struct Options {
   std::uint64_t limit = 0;  ///< 0 is none.
 
   bool to_json = false;
-  int compression = weft::SaveOptions{}.compression;
+  int compression = 1;
 
   std::uint16_t port = 0;
 };

@@ -74,7 +74,7 @@ void Audit::judge(PeerId peer, Subject& subject) {
     Writer out = net::begin(Letter::verdict);
     out.number(subject.differs ? 1 : 0);
     if (!subject.differs) subject.next += every_;
-    if (subject.differs && own.world) out.append(to_bytes(own.world, {}));
+    if (subject.differs && own.world) out.append(to_bytes(own.world, {.compression = 1}));
     transport_.send(peer, out.bytes(), Delivery::reliable);
   }
 }

@@ -88,7 +88,7 @@ void Session::start_players() {
          {options_.players, seat, options_.max_prediction, options_.hash_every}) {
       out.number(number);
     }
-    out.block(to_bytes(world, {}));
+    out.block(to_bytes(world, {.compression = 1}));
     write_inputs(out, seat, true);
     transport_.send(other.peer, out.bytes(), Delivery::reliable);
     audit_->begin(other.peer, seat, other.tick);

@@ -27,12 +27,15 @@ void ask_for_huge_pages([[maybe_unused]] std::byte* first, [[maybe_unused]] std:
 
 FrameWriter::FrameWriter(FileSummary::Kind kind, const SaveOptions& options, std::uint64_t expected,
                          Drain drain)
-    : options_(options), drain_(std::move(drain)), expected_(expected) {
-  if (options.compression < 0 || options.compression > highest_compression) {
+    : options_(options),
+      level_(options.compression.value_or(drain ? file_compression : 0)),
+      drain_(std::move(drain)),
+      expected_(expected) {
+  if (level_ < 0 || level_ > highest_compression) {
     refuse(ErrorKind::misuse, "SaveOptions::compression must be from 0 to ",
            unsigned{highest_compression});
   }
-  if (!drain_ && options.compression == 0) {
+  if (!drain_ && level_ == 0) {
     bytes_.reserve(static_cast<std::size_t>(expected + expected / 1024 + 64));
     ask_for_huge_pages(bytes_.data(), bytes_.capacity());
   }
@@ -51,7 +54,7 @@ void FrameWriter::open_frame() {
 
 bool FrameWriter::compress_frame() {
   const std::span content = std::span(bytes_).subspan(frame_ + frame_header_bytes);
-  const std::span stored = compress(compressor_, content, options_.compression, compressed_);
+  const std::span stored = compress(compressor_, content, level_, compressed_);
   if (stored.size() >= content.size()) return false;
   std::memcpy(content.data(), stored.data(), stored.size());
   bytes_.resize(frame_ + frame_header_bytes + stored.size());
@@ -60,7 +63,7 @@ bool FrameWriter::compress_frame() {
 
 void FrameWriter::seal_frame(bool last) {
   const std::size_t content = bytes_.size() - frame_ - frame_header_bytes;
-  const bool compressed = options_.compression != 0 && compress_frame();
+  const bool compressed = level_ != 0 && compress_frame();
   const std::span frame = std::span(bytes_).subspan(frame_);
   write_number(frame.data(), frame.size() - frame_header_bytes, 4);
   write_number(frame.data() + 4, content, 4);

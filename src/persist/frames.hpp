@@ -22,6 +22,8 @@ inline constexpr std::size_t file_header_bytes = 24;
 inline constexpr std::size_t frame_header_bytes = 9;
 inline constexpr std::size_t frame_checksum_bytes = 8;
 inline constexpr std::size_t max_frame_content = std::size_t{1} << 17;
+/// The level for a file, unless its options set one.
+inline constexpr int file_compression = 1;
 
 enum FrameFlag : std::uint8_t { frame_compressed = 1, frame_last = 2 };
 
@@ -43,6 +45,7 @@ class FrameWriter final : public Sink {
   bool compress_frame();
 
   const SaveOptions& options_;
+  int level_;
   Drain drain_;
   std::vector<std::byte> bytes_;
   std::vector<std::byte> compressed_;

@@ -100,7 +100,7 @@ Snapshot read_world(WorldHead& world, std::span<const std::byte> bytes, const Lo
   unknown.merge(match.dropped);
   Image image = read_image(bytes, options);
   reshape(image, match.destinies);
-  const std::vector<std::byte> reshaped = write_image(std::exchange(image, {}), {.compression = 0});
+  const std::vector<std::byte> reshaped = write_image(std::exchange(image, {}));
   return read_world(world, reshaped, {.max_bytes = options.max_bytes}, unknown);
 }
 
@@ -128,8 +128,7 @@ FileSummary verify(std::span<const std::byte> bytes, const LoadOptions& options)
 
 LoadReport load_image(World& world, const Image& image, const LoadOptions& options) {
   admit_load(head_of(world), "load");
-  return load_bytes(world, write_image(image, {.compression = 0}),
-                    {options.drop_unknown_types, options.max_bytes});
+  return load_bytes(world, write_image(image), {options.drop_unknown_types, options.max_bytes});
 }
 
 }  // namespace detail

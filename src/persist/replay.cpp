@@ -62,7 +62,7 @@ void ReplayRecorder::record(World& world) {
   if (!data_ || now <= data_->first_tick) {
     auto fresh = std::make_unique<Data>();
     fresh->first_tick = now;
-    fresh->start = weft::to_bytes(world.snapshot(), {});
+    fresh->start = weft::to_bytes(world.snapshot(), {.compression = detail::file_compression});
     data_ = std::move(fresh);
     return;
   }
@@ -92,7 +92,8 @@ std::vector<std::byte> ReplayRecorder::to_bytes(World& world, const SaveOptions&
 
 void ReplayRecorder::save(World& world, const std::filesystem::path& path,
                           const SaveOptions& options) {
-  detail::replace_file(path, to_bytes(world, options));
+  const int level = options.compression.value_or(detail::file_compression);
+  detail::replace_file(path, to_bytes(world, {level, options.progress}));
 }
 
 struct Replay::Data : detail::ReplayTicks {

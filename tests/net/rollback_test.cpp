@@ -69,6 +69,17 @@ TEST_F(Match, OneThatNeverStartsIsSettled) {
   EXPECT_TRUE(!alone.started() && alone.settled());
 }
 
+TEST_F(Match, TheHostsWorldTravelsCompressed) {
+  World field = new_field(9);
+  field.spawn_many(20'000, [](std::size_t) { return Bang{7}; });
+  players.push_back({std::move(field)});
+  host().session = Session::host(host().world, options, {.timeout = patient});
+  const Player& guest = join();
+  play_to(2);
+  EXPECT_EQ(guest.world.count<Bang>(), 20'000U);
+  EXPECT_LT(guest.session->stats().traffic.bytes_received, 20'000 * sizeof(Bang) / 4);
+}
+
 TEST_F(Match, EveryPeerEndsAsOneWorldWithTheTrueInputsWould) {
   for (const RollbackOptions& chosen :
        {RollbackOptions{.input_delay = 0, .hash_every = 1},

@@ -19,7 +19,7 @@ inline std::vector<std::byte> content_of(const std::vector<std::byte>& file) {
 /// With the right checksums, whatever `write` puts in it.
 template <class Write>
 std::vector<std::byte> file_with(detail::FileSummary::Kind kind, const Write& write,
-                                 const SaveOptions& options = {}) {
+                                 const SaveOptions& options = {.compression = 1}) {
   detail::FrameWriter writer(kind, options, 0);
   write(writer);
   return writer.finish();

@@ -90,7 +90,7 @@ TEST(Damage, AMalformedSaveIsRefusedOrSound) {
     EXPECT_GT(loaded, 100U);
     try_altered(file, Kind::save, [&](const Bytes& altered) {
       const detail::Image image = detail::read_image(altered, {.max_bytes = little_memory});
-      EXPECT_NO_THROW(detail::read_image(detail::write_image(image)));
+      EXPECT_NO_THROW(detail::read_image(detail::write_image(image, {.compression = 1})));
     });
   }
 }
@@ -115,7 +115,7 @@ TEST(Damage, AnEntityCannotBeItsOwnAncestor) {
   world.set_parent(below, top);
   detail::Image image = detail::image_of(world.snapshot());
   image.families.push_back({below, {top}});
-  const Bytes file = detail::write_image(image);
+  const Bytes file = detail::write_image(image, {.compression = 1});
   expect_error(ErrorKind::corrupt, [&] { load_bytes(world, file); }, "ancestor");
   expect_error(ErrorKind::corrupt, [&] { detail::verify(file); }, "ancestor");
 }
@@ -151,7 +151,7 @@ TEST(Limits, ASmallFileThatClaimsManyEntitiesTakesNoMemory) {
 TEST(Limits, AFileThatExpandsTooFarIsRefusedBeforeItIsRead) {
   World world;
   world.spawn(Diary{{std::string(4U << 20U, 'z')}, {}, {}});
-  const Bytes file = to_bytes(world.snapshot(), {});
+  const Bytes file = to_bytes(world.snapshot(), {.compression = 1});
   EXPECT_LT(file.size(), 4096U);
   bool has_read = false;
   const LoadOptions options{.max_bytes = 1U << 20U,

@@ -73,7 +73,8 @@ TEST_F(Files, AFullDiskLeavesTheOldFile) {
   getrlimit(RLIMIT_FSIZE, &usual);
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);
   // The second lets all but the last few bytes through.
-  for (const rlim_t room : {rlim_t{10'000}, rlim_t{to_bytes(large.snapshot(), {}).size() - 1}}) {
+  for (const rlim_t room :
+       {rlim_t{10'000}, rlim_t{to_bytes(large.snapshot(), {.compression = 1}).size() - 1}}) {
     const rlimit tight{room, usual.rlim_max};
     setrlimit(RLIMIT_FSIZE, &tight);
     expect_error(ErrorKind::file, [&] { save(large.snapshot(), path); }, "cannot write", "船");

@@ -3,14 +3,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace weft {
 
 struct SaveOptions {
-  /// A zstd level, up to 19. 0 stores the bytes as they are.
-  int compression = 1;
+  /// A zstd level, up to 19. 0 stores the bytes as they are. Unset, it is 1 for a file and 0 in
+  /// memory.
+  std::optional<int> compression = {};
   /// Called now and then with how many bytes have been written, and about how many there will be.
   /// If it throws, the save is abandoned.
   std::function<void(std::uint64_t done, std::uint64_t total)> progress = {};

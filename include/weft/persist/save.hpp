@@ -27,13 +27,13 @@ LoadReport load(World& world, const std::filesystem::path& path, const LoadOptio
 
 /// The same in memory, where the default is not to compress.
 [[nodiscard]] std::vector<std::byte> to_bytes(const Snapshot& snapshot,
-                                              const SaveOptions& options = {.compression = 0});
+                                              const SaveOptions& options = {});
 LoadReport load_bytes(World& world, std::span<const std::byte> bytes,
                       const LoadOptions& options = {});
 
 /// What turns a world that is like `a` into one like `b`. It skips the pages that the two share.
 [[nodiscard]] std::vector<std::byte> delta(const Snapshot& a, const Snapshot& b,
-                                           const SaveOptions& options = {.compression = 0});
+                                           const SaveOptions& options = {});
 
 /// Acts like a load of `b`. It refuses a world whose tick, tables or replaced values are not those
 /// of `a`, but does not read what the delta leaves alone.

@@ -99,10 +99,11 @@ class SavedValue {
   /// For people, as `ConstValue::text` gives it.
   [[nodiscard]] std::string text() const;
 
-  /// For tools: its description, and its encoding.
+  /// \private Its description.
   [[nodiscard]] const detail::SavedShape& shape() const noexcept { return *shape_; }
+  /// \private Its encoding.
   [[nodiscard]] std::span<const std::byte> bytes() const noexcept;
-  /// Of a bool, a number, an enum or an entity. A signed integer is sign-extended.
+  /// \private Of a bool, a number, an enum or an entity. A signed integer is sign-extended.
   [[nodiscard]] std::uint64_t bits() const noexcept;
 
  private:

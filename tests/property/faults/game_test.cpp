@@ -38,7 +38,7 @@ struct Props {
     save = to_bytes(start);
     scene = to_scene(start, family);
     for (std::uint64_t step = 0; step < 20; ++step) play(world, step);
-    later_save = to_bytes(world.snapshot(), {});
+    later_save = to_bytes(world.snapshot(), {.compression = 1});
     later_json = to_json(world.snapshot());
     later_delta = delta(start, world.snapshot());
   }
@@ -186,7 +186,8 @@ std::map<std::string, Case> all_cases() {
       {"LoadJson", {of_world([&](World& w) { load_json(w, p.later_json); })}},
       {"Apply", {of_world([&](World& w) { apply(w, p.later_delta); })}},
       {"SpawnScene", {of_world([&](World& w) { spawn_scene(w, p.scene); })}},
-      {"ToBytes", {of_world([](World& w) { static_cast<void>(to_bytes(w.snapshot(), {})); })}},
+      {"ToBytes",
+       {of_world([](World& w) { static_cast<void>(to_bytes(w.snapshot(), {.compression = 1})); })}},
       {"Delta", of_history([](History& h, World& w) {
          static_cast<void>(delta(h.at(h.first_tick()), w.snapshot()));
        })},

@@ -25,7 +25,7 @@ std::vector<Bytes> seeds_from(Bytes (*make)(World& world, const SaveOptions& opt
     seeds.push_back(content_of(make(world, {})));
   }
   World world = played_world(1, 120);
-  seeds.push_back(make(world, {}));
+  seeds.push_back(make(world, {.compression = 1}));
   return seeds;
 }
 
@@ -63,7 +63,8 @@ const Listed saves({
       const Bytes file = file_of(input, Kind::save);
       detail::Image image;
       if (accepts([&] { image = detail::read_image(file, little_memory()); })) {
-        const detail::Image again = detail::read_image(detail::write_image(image));
+        const detail::Image again =
+            detail::read_image(detail::write_image(image, {.compression = 1}));
         require(detail::hash_image(again) == detail::hash_image(image), "its image changes");
       }
       World world = knowing_world();
@@ -90,7 +91,7 @@ const Listed deltas({
         play(world, step);
         if ((step & (step + 1)) == 0) seeds.push_back(content_of(delta(base(), world.snapshot())));
       }
-      seeds.push_back(delta(base(), world.snapshot(), {}));
+      seeds.push_back(delta(base(), world.snapshot(), {.compression = 1}));
       return seeds;
     },
     [](Input input) {
