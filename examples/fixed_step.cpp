@@ -24,7 +24,7 @@ int main() {
   loop.on_start([](weft::World& fresh) { fresh.spawn(Ball{}); });
   loop.stop_when([](const weft::World& now) { return now.tick_count() == 10; });
   loop.every(0.5, [&](weft::World&) { std::printf("%.1f s simulated\n", loop.time()); });
-  loop.on_draw([](const weft::World& now, const weft::Frame& frame) {
+  loop.on_draw([](const weft::World& now, const weft::Loop::Frame& frame) {
     now.each([&](const Ball& ball) {
       const double shown = ball.previous + (ball.position - ball.previous) * frame.fraction;
       std::printf("ball drawn at %.1f, %.1f s dropped\n", shown, frame.dropped);

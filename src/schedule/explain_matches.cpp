@@ -13,6 +13,13 @@ std::string component_name(const Term& term) {
       .append(name.substr(name.find('<')));
 }
 
+/// For a type that a parameter takes as a component, and the world holds as something else.
+std::string_view other_use(const Store* store) noexcept {
+  if (store != nullptr && store->resource.page != nullptr) return " (for the resource, take Res)";
+  if (store != nullptr && store->has_events) return " (for the events, take In)";
+  return "";
+}
+
 /// Empty if it matches.
 std::string obstacles(const Signature& signature, const State& state, Entity entity) {
   std::string reasons;
@@ -31,9 +38,10 @@ std::string obstacles(const Signature& signature, const State& state, Entity ent
   for (std::size_t i = 0; i < terms.size(); ++i) {
     const Term& term = terms[i];
     if (!term.of_row()) continue;
-    const bool has = has_component(state, find_store(state, *term.type), entity);
+    const Store* store = find_store(state, *term.type);
+    const bool has = has_component(state, store, entity);
     const std::string name = component_name(term);
-    if (term.demands() && !has) note("it lacks ", name);
+    if (term.demands() && !has) note("it lacks ", std::string(name).append(other_use(store)));
     if (term.role == Role::excluded && has) note("it has ", name);
     if (term.role != Role::any_of) continue;
     options.append(options.empty() ? "" : ", ").append(name);
@@ -61,6 +69,7 @@ std::string ScheduleBase::explain_matches(const State& state, Entity entity) con
       text.append(", when ").append(term.type->contents().name);
       text.append(term.role == Role::added ? " was added" : " has changed");
     }
+    if (!system.conditions_hold(state)) text.append(" (its When does not hold)");
     const Store* store = find_store(state, *system.info->type);
     text.append(store != nullptr && store->system.disabled ? " (disabled)\n" : "\n");
   }

@@ -59,7 +59,7 @@ void sleep_for(double seconds) {
 
 }  // namespace
 
-Loop::Loop(World& world, const detail::ScheduleBase& schedule, const LoopOptions& options)
+Loop::Loop(World& world, const AnySchedule& schedule, const LoopOptions& options)
     : world_(world), schedule_(schedule), options_(options) {
   if (!is_positive(options.step)) {
     fail_seconds("a Loop's step must be a positive, finite number of seconds", options.step);
@@ -93,7 +93,7 @@ void Loop::every(double seconds, std::function<void(World&)> callback) {
   intervals_.push_back({seconds, std::move(callback)});
 }
 
-Frame Loop::advance(double elapsed) {
+Loop::Frame Loop::advance(double elapsed) {
   check_idle("advance");
   const double total = pending_ + elapsed;
   if (!std::isfinite(total) || elapsed < 0) {

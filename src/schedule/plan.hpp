@@ -5,6 +5,7 @@
 // no written data, so they run side by side.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <span>
@@ -33,6 +34,18 @@ struct PlannedSystem {
   [[nodiscard]] bool shared() const noexcept {
     return has_pass() && info->any_thread && !signature(member_each)->unversioned &&
            info->type->storage != Storage::unversioned;
+  }
+
+  /// Whether the `When`s around it, if any, let it run.
+  [[nodiscard]] bool conditions_hold(const State& state) const noexcept {
+    const auto holds = [&](const Condition& condition) {
+      const Store* store = find_store(state, *condition.type);
+      return store != nullptr && store->resource.page != nullptr &&
+             condition.holds(store->resource.page);
+    };
+    return std::ranges::any_of(alternatives, [&](std::span<const Condition> conditions) {
+      return std::ranges::all_of(conditions, holds);
+    });
   }
 
   const SystemInfo* info;

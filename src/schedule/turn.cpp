@@ -108,19 +108,12 @@ void Turn::make_default_state(WorldCore& world) {
 }
 
 bool Turn::is_due(const TickContext& tick, std::span<Turn* const> all) const noexcept {
-  const auto holds = [&](const Condition& condition) {
-    const Store* store = find_store(tick.world.state, *condition.type);
-    return store != nullptr && store->resource.page != nullptr &&
-           condition.holds(store->resource.page);
-  };
   const std::uint64_t every = system_.info->every;
   return !store_.system.disabled && !system_.needs_absent &&
          (every == 1 || tick.world.state.tick % every == 0) &&
          std::ranges::all_of(system_.needs,
                              [&](std::uint32_t other) { return all[other]->ran_; }) &&
-         std::ranges::any_of(system_.alternatives, [&](std::span<const Condition> conditions) {
-           return std::ranges::all_of(conditions, holds);
-         });
+         system_.conditions_hold(tick.world.state);
 }
 
 void Turn::track_filtered(WorldCore& world, Member member) const {

@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <iomanip>
 #include <set>
+#include <sstream>
 #include <string>
 #include <type_traits>
 #include <unordered_set>
@@ -189,6 +191,19 @@ TEST(Ref, FindsNothingOnceItsComponentOrEntityIsGone) {
   EXPECT_EQ(home.find(world), nullptr);
   EXPECT_EQ(Ref<Harbor>().entity(), Entity{});
   EXPECT_EQ(Ref<Harbor>().find(world), nullptr);
+}
+
+TEST(Entity, PrintsAsMessagesNameIt) {
+  World world;
+  world.spawn();
+  world.destroy(world.spawn());
+  std::ostringstream text;
+  text << world.spawn() << ' ' << Entity();
+  EXPECT_EQ(text.str(), "1v2 null");
+  text.str("");
+  text << std::hex << std::left << std::setw(8) << detail::make_entity(26, 17)
+       << Entity::from_bits(~std::uint64_t{0});
+  EXPECT_EQ(text.str(), "26v17   4294967295v4294967295");
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -217,6 +218,49 @@ TEST(Diff, GoesByReflectedFields) {
   world.get<Car>(deep).towed[0].lights[1] = true;
   world.get<Car>(sign).axles[0] = -0.0;
   EXPECT_EQ(diff<Car>(before, world.snapshot()).modified, (std::vector{deep, sign}));
+}
+
+TEST(Reflection, TheMostNamesAreToldApartAtCompileTime) {
+  constexpr auto distinct_with_last = [](std::string_view last) {
+    std::array<std::array<char, 15>, 256> texts{};
+    std::array<Enumerator, 256> members{};
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+      std::ranges::copy(std::string_view("field_number_"), texts[i].begin());
+      texts[i][13] = static_cast<char>('a' + i / 16);
+      texts[i][14] = static_cast<char>('a' + i % 16);
+      members[i].name = {texts[i].data(), texts[i].size()};
+    }
+    members.back().name = last;
+    return detail::has_distinct_names(members);
+  };
+  constexpr std::array answers{distinct_with_last("other"), distinct_with_last("field_number_ha")};
+  EXPECT_EQ(answers, (std::array{true, false}));
+}
+
+TEST(Reflection, DescribeSaysWhyASystemIsIdle) {
+  enum class Mode : std::uint8_t { menu, play };
+  struct Speed {
+    int limit = 0;
+  };
+  struct Horn {
+    int loudness = 0;
+  };
+  struct Drive {
+    void each(const Speed& /*speed*/, const Horn& /*horn*/) const {}
+  };
+  World world;
+  const Entity entity = world.spawn();
+  world.set_resource(Speed{});
+  world.emit(Horn{});
+  const Schedule<When<Mode::play, Drive>> schedule;
+  const auto says = [&](const char* part) {
+    return world.describe(entity, schedule).find(part) != std::string::npos;
+  };
+  EXPECT_TRUE(says("Speed (for the resource, take Res)"));
+  EXPECT_TRUE(says("Horn (for the events, take In)"));
+  EXPECT_TRUE(says("(its When does not hold)"));
+  world.set_resource(Mode::play);
+  EXPECT_FALSE(says("When does not"));
 }
 
 }  // namespace

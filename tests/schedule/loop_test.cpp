@@ -44,7 +44,7 @@ class FixedLoop : public testing::Test {
 TEST_F(FixedLoop, CarriesTheRestOfAStepIntoTheNextFrame) {
   Loop loop(world, schedule, {.step = 0.5});
   std::vector<double> drawn;
-  loop.on_draw([&](World&, const Frame& frame) { drawn.push_back(frame.fraction); });
+  loop.on_draw([&](World&, const Loop::Frame& frame) { drawn.push_back(frame.fraction); });
   EXPECT_EQ(loop.advance(0.125).ticks, 0U);
   EXPECT_EQ(loop.advance(1.25).ticks, 2U);
   EXPECT_EQ(loop.advance(0).ticks, 0U);
@@ -64,7 +64,7 @@ TEST_F(FixedLoop, RoundingLosesNoTick) {
 TEST_F(FixedLoop, BoundsCatchUpAndReportsWhatItDrops) {
   Loop loop(world, schedule, {.step = 0.5, .max_catch_up = 3});
   EXPECT_EQ(loop.advance(1.5).dropped, 0);
-  const Frame late = loop.advance(10.25);
+  const Loop::Frame late = loop.advance(10.25);
   EXPECT_EQ(late.ticks, 3U);
   EXPECT_EQ(late.dropped, 8.5);
   EXPECT_EQ(late.fraction, 0.5);
@@ -77,7 +77,7 @@ TEST_F(FixedLoop, BoundsCatchUpAndReportsWhatItDrops) {
 TEST_F(FixedLoop, CallsBackInOrderAndInitialisesOnce) {
   Loop loop(world, schedule, {.step = 1});
   std::string log;
-  loop.on_draw([&](World&, const Frame&) { log += 'd'; });
+  loop.on_draw([&](World&, const Loop::Frame&) { log += 'd'; });
   loop.every(2, [&](World&) { log += '2'; });
   loop.every(1, [&](World&) { log += '1'; });
   loop.on_start([&](World&) { log += 'i'; });
@@ -90,7 +90,7 @@ TEST_F(FixedLoop, StopsWithinAFrameAndResumesAfterARollback) {
   const Snapshot start = world.snapshot();
   Loop loop(world, schedule, {.step = 1});
   loop.stop_when([](const World& current) { return current.tick_count() == 2; });
-  const Frame last = loop.advance(100.5);
+  const Loop::Frame last = loop.advance(100.5);
   EXPECT_TRUE(last.stopped);
   EXPECT_EQ(last.ticks, 2U);
   EXPECT_EQ(last.dropped, 0);
@@ -153,7 +153,7 @@ TEST_F(FixedLoop, RunEndsExactlyAtTheStopCondition) {
   EXPECT_EQ(world.tick_count(), 20U);
 
   std::uint64_t drawn = 0;
-  loop.on_draw([&](World&, const Frame& frame) { drawn += frame.ticks; });
+  loop.on_draw([&](World&, const Loop::Frame& frame) { drawn += frame.ticks; });
   goal = 30;
   loop.run();
   EXPECT_EQ(drawn, 10U);

@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <iosfwd>
 #include <string_view>  // The lightest header that declares std::hash.
 
 namespace weft {
@@ -36,6 +37,26 @@ class Entity {
  private:
   std::uint64_t bits_ = 0;
 };
+
+/// Writes it as messages do: `3v1` for slot 3 and generation 1, or `null`.
+template <class Char, class CharTraits>
+std::basic_ostream<Char, CharTraits>& operator<<(std::basic_ostream<Char, CharTraits>& stream,
+                                                 Entity entity) {
+  if (!entity) return stream << "null";
+  // As one item, so that a width applies to all of it and a base to none.
+  char text[22] = {};
+  char* first = text + sizeof(text) - 1;
+  const auto prepend = [&](std::uint32_t number) {
+    do {
+      *--first = static_cast<char>('0' + number % 10);
+      number /= 10;
+    } while (number != 0);
+  };
+  prepend(entity.generation());
+  *--first = 'v';
+  prepend(entity.index());
+  return stream << first;
+}
 
 /// A link to an entity that should have a `T`. `T` may be incomplete.
 template <class T>

@@ -163,11 +163,16 @@ template <class T>
 inline constexpr auto member_table =
     describe_members<T>(std::make_index_sequence<members_of<T>.size>{});
 
+/// By a hash table, since comparing every pair would pass clang's limit on a constant's steps.
 constexpr bool has_distinct_names(const auto& members) noexcept {
+  constexpr std::size_t slots = 512;
+  std::size_t seen[slots] = {};
   for (std::size_t i = 0; i < members.size(); ++i) {
-    for (std::size_t earlier = 0; earlier < i; ++earlier) {
-      if (members[earlier].name == members[i].name) return false;
+    std::size_t slot = hash_name(members[i].name) % slots;
+    for (; seen[slot] != 0; slot = (slot + 1) % slots) {
+      if (members[seen[slot] - 1].name == members[i].name) return false;
     }
+    seen[slot] = i + 1;
   }
   return true;
 }

@@ -39,6 +39,7 @@ struct Changed {};
 template <class T>
 class Mut {
  public:
+  /// \private
   Mut(T& value, bool& written) noexcept : value_(&value), written_(&written) {}
 
   [[nodiscard]] const T& read() const noexcept { return *value_; }
@@ -103,9 +104,9 @@ class Lookup {
 /// them.
 template <class T>
 class Parent {
- public:
   using Component = std::remove_const_t<T>;
 
+ public:
   WEFT_INLINE Parent(const detail::State& state, detail::Location location,
                      const void* stored) noexcept
       : state_(&state), location_(location), stored_(stored) {
@@ -236,6 +237,12 @@ template <class T>
 inline constexpr bool is_pass_term<Lookup<T>> = true;
 template <class T>
 inline constexpr bool is_pass_term<In<T>> = true;
+template <class T>
+inline constexpr bool is_pass_term<Delayed<T>> = true;
+template <class T>
+inline constexpr bool is_pass_term<Mut<T>> = true;
+template <class T>
+inline constexpr bool is_pass_term<Parent<T>> = true;
 template <class T>
 inline constexpr bool is_pass_term<Out<T>> = true;
 template <class T>

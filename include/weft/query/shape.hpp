@@ -140,7 +140,7 @@ constexpr bool check_shape() noexcept {
   static_assert(
       Shape::avoids(Mistake::by_value),
       "weft: a component is taken by value; take it as T&, const T&, T* or const T*, or require a "
-      "tag with With<T> (a finish takes the reduction only as the type that reduce returns)");
+      "tag with With<T> (in a system's finish, only the result of reduce comes by value)");
   static_assert(Shape::avoids(Mistake::empty_any_of), "weft: AnyOf needs at least one component");
   static_assert(Shape::avoids(Mistake::archetype_in_filter),
                 "weft: Without, AnyOf, Added and Changed take components, not archetypes");

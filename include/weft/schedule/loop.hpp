@@ -31,21 +31,21 @@ struct LoopOptions {
   Executor* executor = nullptr;    ///< Null runs ticks on the calling thread.
 };
 
-/// What one frame of a `Loop` did.
-struct Frame {
-  std::uint64_t ticks = 0;  ///< How many ran.
-  double fraction = 0;      ///< How far real time is into the next step: at least 0, below 1.
-  double dropped = 0;       ///< Seconds that `max_catch_up` kept from being simulated.
-  bool stopped = false;     ///< The stop condition holds.
-};
-
 /// Runs a schedule at a fixed step, however long frames take. Its callbacks may change the world,
 /// but a call that changes or advances the loop from one of them is an `Error`.
 class Loop {
  public:
+  /// What one frame did.
+  struct Frame {
+    std::uint64_t ticks = 0;  ///< How many ran.
+    double fraction = 0;      ///< How far real time is into the next step: at least 0, below 1.
+    double dropped = 0;       ///< Seconds that `max_catch_up` kept from being simulated.
+    bool stopped = false;     ///< The stop condition holds.
+  };
+
   /// It borrows the world, the `Schedule` or `DynamicSchedule`, and the executor.
-  Loop(World& world, const detail::ScheduleBase& schedule, const LoopOptions& options = {});
-  Loop(World& world, const detail::ScheduleBase&& schedule, const LoopOptions& = {}) = delete;
+  Loop(World& world, const AnySchedule& schedule, const LoopOptions& options = {});
+  Loop(World& world, const AnySchedule&& schedule, const LoopOptions& = {}) = delete;
   Loop(const Loop&) = delete;
   Loop& operator=(const Loop&) = delete;
 
@@ -85,7 +85,7 @@ class Loop {
   void tick();
 
   World& world_;
-  const detail::ScheduleBase& schedule_;
+  const AnySchedule& schedule_;
   LoopOptions options_;
   std::function<void(World&)> initialise_;
   std::function<bool(const World&)> condition_;

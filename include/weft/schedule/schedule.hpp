@@ -109,6 +109,10 @@ class ScheduleBase {
   /// events, and what `Out` emits is input for the next tick.
   void run_within(World& world) const { tick(world, nullptr, true); }
   void run_within(World& world, Executor& executor) const { tick(world, &executor, true); }
+  template <class Pool>
+  void run_within(World& world, Pool* executor) const {
+    run(world, executor);
+  }
 
   /// The order, the sweeps, and why neighbours did not fuse or overlap.
   [[nodiscard]] std::string explain() const;
@@ -170,6 +174,9 @@ constexpr bool are_all_in(TypeList<Ss...> /*systems*/, All /*all*/) noexcept {
 }
 
 }  // namespace detail
+
+/// For a reference to a `Schedule` or a `DynamicSchedule`.
+using AnySchedule = detail::ScheduleBase;
 
 /// Systems and modules, checked and ordered once.
 template <class... Items>

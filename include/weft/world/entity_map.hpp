@@ -15,7 +15,7 @@ class EntityMap {
   using Pair = std::pair<Entity, Entity>;
 
   EntityMap() noexcept = default;
-  /// In ascending order of the originals' `index()`.
+  /// \private In ascending order of the originals' `index()`.
   explicit EntityMap(std::vector<Pair> pairs) noexcept : pairs_(std::move(pairs)) {}
 
   /// Null for an entity that was not in that world.

@@ -18,8 +18,8 @@ struct MailboxSink {
 
 }  // namespace detail
 
-/// Takes changes from any thread, for `World::drain` to apply in the order in which they came. The
-/// members are those of `Commands`, and give false once the world has been destroyed.
+/// Takes changes from any thread, for `World::drain` to apply in the order in which they came. Its
+/// members act as those of `Commands` do, and give false once the world has been destroyed.
 class Inbox {
  public:
   explicit Inbox(detail::Mailbox& mailbox) noexcept;
