@@ -49,7 +49,6 @@ void add_mod_rows(std::vector<Row>& rows) {
   rows.push_back({.name = "mod/v8",
                   .unit = nanoseconds_each(million),
                   .steps = 20,
-                  .repetitions = 21,
                   .sides = sides("V8", weft::v8_engine(), million),
                   .targets = {Target::cost(3, native)}});
   rows.push_back({.name = "mod/interpreter",

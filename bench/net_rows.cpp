@@ -1,41 +1,11 @@
 #include "net_rows.hpp"
 
-#include <sstream>
-#include <stdexcept>
-
-#include "build_paths.hpp"
-#include "external/process.hpp"
+#include "external/external.hpp"
 #include "row_parts.hpp"
 #include "sides/net_side.hpp"
 
 namespace bench {
 namespace {
-
-/// The flock, as an MPI job that times itself.
-class ClusterTrial final : public Trial {
- public:
-  ClusterTrial(int ranks, std::size_t entities, int ticks, bool gauges_bytes)
-      : command_(paths::mpirun()), gauges_bytes_(gauges_bytes) {
-    command_.insert(command_.end(), {std::to_string(ranks), paths::cluster_probe,
-                                     std::to_string(entities), std::to_string(ticks)});
-  }
-
-  void step() override {
-    std::istringstream output(run_process(command_));
-    if (!(output >> seconds_ >> bytes_ >> digest_)) {
-      throw std::runtime_error("the cluster probe printed no figures");
-    }
-  }
-  [[nodiscard]] double reading() const override { return gauges_bytes_ ? bytes_ : seconds_; }
-  std::uint64_t checksum() override { return digest_; }
-
- private:
-  std::vector<std::string> command_;
-  bool gauges_bytes_;
-  double seconds_ = 0;
-  double bytes_ = 0;
-  std::uint64_t digest_ = 0;
-};
 
 constexpr Unit milliseconds{"ms", 1e3};
 constexpr Unit bytes{"bytes", 1};
@@ -43,21 +13,21 @@ constexpr Unit bytes{"bytes", 1};
 void add_cluster_rows(std::vector<Row>& rows, const std::string& name, std::size_t entities,
                       int ticks) {
   constexpr const char* one_rank = "one rank";
-  const auto make = [=](int ranks, bool gauges_bytes) {
-    return std::make_unique<ClusterTrial>(ranks, entities, ticks, gauges_bytes);
+  const auto make = [=](int ranks, const char* gauge) {
+    return external::on_ranks(ranks, entities, ticks, gauge);
   };
   rows.push_back({.name = name,
                   .unit = milliseconds,
                   .method = Method::gauged,
                   .repetitions = 5,
-                  .sides = {side(weft_library, "two ranks", make, 2, false),
-                            side(one_rank, "Weft", make, 1, false)},
+                  .sides = {side(weft_library, "two ranks", make, 2, "seconds"),
+                            side(one_rank, "Weft", make, 1, "seconds")},
                   .targets = {Target::speedup(1.6, one_rank)}});
   rows.push_back({.name = name + "-bytes",
                   .unit = bytes,
                   .method = Method::gauged,
                   .repetitions = 1,
-                  .sides = {side(weft_library, "from one of two ranks", make, 2, true)},
+                  .sides = {side(weft_library, "from one of two ranks", make, 2, "bytes")},
                   .targets = {}});
 }
 
@@ -90,7 +60,6 @@ void add_net_rows(std::vector<Row>& rows) {
                   .unit = milliseconds,
                   .method = Method::staged,
                   .steps = 3,
-                  .repetitions = 21,
                   .sides = {side(weft_library, "late input", net_side::roll_back),
                             side(plain, "Weft", net_side::run_plainly)},
                   .targets = {Target::cost(2, plain)}});

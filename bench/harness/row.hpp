@@ -61,7 +61,7 @@ struct Row {
   Method method = Method::steady;
   /// In each repetition.
   int steps = 1;
-  int repetitions = 11;
+  int repetitions = 21;
   std::vector<Side> sides;
   std::vector<Target> targets;
 };
