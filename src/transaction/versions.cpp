@@ -81,18 +81,19 @@ void Versions::free_stores(Version& version) noexcept {
   family_.pool.give(version.stores, version.store_capacity * sizeof(Store*), alignof(Store*));
 }
 
-void Versions::make_room(Version& version) {
-  if (version.store_capacity >= type_count_) return;
-  const std::uint32_t capacity = std::bit_ceil(type_count_);
+void Versions::make_room(Version& version, std::size_t types) {
+  if (version.store_capacity >= types) return;
+  const std::uint32_t capacity = std::bit_ceil(static_cast<std::uint32_t>(types));
   void* stores = family_.pool.take(capacity * sizeof(Store*), alignof(Store*));
   free_stores(version);
   version.stores = static_cast<Store**>(stores);
+  std::fill_n(version.stores, capacity, nullptr);
   version.store_capacity = capacity;
 }
 
 Version& Versions::reserve() {
   if (free_ == nullptr) add_segment();
-  make_room(*free_);
+  make_room(*free_, stores_.size());
   Version& version = *std::exchange(free_, free_->next);
   version.next = std::exchange(reserved_, &version);
   return version;
@@ -104,30 +105,26 @@ void Versions::unreserve(Version& version) noexcept {
 }
 
 void Versions::admit(std::uint32_t type) {
-  const std::uint32_t before = std::exchange(type_count_, std::max(type_count_, type + 1));
-  Finally undo([&] { type_count_ = before; });
+  const std::size_t types = std::max<std::size_t>(stores_.size(), type + 1);
   for (Version* version = reserved_; version != nullptr; version = version->next)
-    make_room(*version);
-  undo.dismiss();
+    make_room(*version, types);
+  stores_.resize(types);
 }
 
 void Versions::publish(Version& version, Pieces& changed) noexcept {
   unlink(reserved_, version);
   Version* old = std::exchange(latest_, &version);
-  const std::uint32_t kept = old == nullptr ? 0 : old->store_count;
   version.serial = old == nullptr ? 1 : old->serial + 1;
   version.structure = old == nullptr ? nullptr : old->structure;
-  if (kept != 0) std::copy_n(old->stores, kept, version.stores);
-  std::fill(version.stores + kept, version.stores + type_count_, nullptr);
   while (Piece* piece = changed.pop()) {
     piece->serial = version.serial;
     Store* replaced = piece->type == nullptr
                           ? std::exchange(version.structure, piece)
-                          : std::exchange(version.stores[piece->type->id], piece);
+                          : std::exchange(stores_[piece->type->id], piece);
     if (replaced != nullptr) hang(*old, *static_cast<Piece*>(replaced));
   }
-  // What is not written again stays in the readers' caches.
-  if (version.store_count != type_count_) version.store_count = type_count_;
+  for (std::size_t id = 0; id < stores_.size(); ++id) update(version.stores[id], stores_[id]);
+  update(version.store_count, static_cast<std::uint32_t>(stores_.size()));
   if (std::exchange(version.structure_serial, version.structure->serial) !=
       version.structure->serial) {
     static_cast<StateData&>(version) = version.structure->structure;

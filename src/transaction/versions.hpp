@@ -14,7 +14,7 @@
 namespace weft::detail {
 
 /// Immutable once published. It has the structure's data if it has no type.
-struct Piece : Store {
+struct alignas(64) Piece : Store {
   StateData structure;
   std::uint64_t serial = 0;  ///< Of the first version that has it.
   Piece* next = nullptr;
@@ -40,6 +40,13 @@ class Pieces {
   std::size_t size_ = 0;
 };
 
+/// Versions and pieces are used again, and under a steady writer mostly get what they had before.
+/// What is not written stays in the readers' caches.
+template <class T>
+void update(T& shown, const T& value) noexcept {
+  if (shown != value) shown = value;
+}
+
 /// Null if no commit has had the type.
 inline const Piece* piece_at(const Version& version, std::uint32_t type) noexcept {
   return static_cast<const Piece*>(store_at(version, type));
@@ -48,7 +55,8 @@ inline const Piece* piece_at(const Version& version, std::uint32_t type) noexcep
 /// Readers use the board alone. For all else, one thread at a time.
 class Versions {
  public:
-  Versions(Family& family, Board& board) noexcept : family_(family), board_(board) {}
+  Versions(Family& family, Board& board) noexcept
+      : family_(family), board_(board), stores_(&family.pool) {}
   Versions(const Versions&) = delete;
   Versions& operator=(const Versions&) = delete;
   ~Versions();
@@ -72,17 +80,17 @@ class Versions {
 
  private:
   void add_segment();
-  void make_room(Version& version);
+  void make_room(Version& version, std::size_t types);
   void free_stores(Version& version) noexcept;
 
   Family& family_;
   Board& board_;
+  Vector<Store*> stores_;  ///< Those of the latest version, with room for each admitted type.
   Version* latest_ = nullptr;
   Version* retired_ = nullptr;  ///< Newest first.
   Version* reserved_ = nullptr;
   Version* free_ = nullptr;
   std::uint32_t segment_count_ = 0;
-  std::uint32_t type_count_ = 0;
   std::size_t held_ = 0;     ///< Retired versions that were held at the last full look.
   std::size_t skipped_ = 0;  ///< Collections since then.
 };

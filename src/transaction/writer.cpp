@@ -22,7 +22,7 @@ void Writer::reserve_pieces(std::size_t count) {
 Piece& Writer::make_piece(const TypeRecord& type, const StoreData& data) noexcept {
   Piece& piece = *blanks_.pop();
   piece.type = &type;
-  static_cast<StoreData&>(piece) = data;
+  update<StoreData>(piece, data);
   return piece;
 }
 
@@ -45,7 +45,8 @@ void Writer::discard(Piece& piece) noexcept {
   if (latest == nullptr) {
     clear(piece);
   } else if (piece.type != nullptr) {
-    for_each_container(piece, reuse, *latest);
+    StoreData data = piece;  // The piece stays as it is, for `update`.
+    for_each_container(data, reuse, *latest);
   } else {
     for_each_container(piece.structure, reuse, latest->structure);
   }
