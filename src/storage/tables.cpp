@@ -20,22 +20,27 @@ std::size_t handle_size(std::size_t columns) noexcept {
 /// Each column ends by jumping to the next one's function: a loop over sizes would not fit in
 /// registers. A `Size` of 0 is read from the column.
 template <std::size_t Size>
-void shift_plain(const OpenColumn* column, const OpenColumn* const* targets, std::size_t chunk,
-                 std::size_t row, std::size_t last_row, std::size_t to_row) noexcept {
+Vacancy shift_plain(const OpenColumn* column, const OpenColumn* const* targets, std::size_t chunk,
+                    std::size_t row, std::size_t last_row, std::size_t to_row) noexcept {
   const std::size_t size = Size != 0 ? Size : column->size;
   std::byte* value = column->store->values.pages[chunk] + row * size;
-  if (targets != nullptr) {
-    if (const OpenColumn* target = *targets++)
+  if (targets != nullptr) [[likely]] {
+    if (const OpenColumn* target = *targets++) [[likely]] {
       std::memcpy(target->tail + to_row * size, value, size);
+    }
   }
   const std::byte* last = column->tail + last_row * size;
-  if (value != last) std::memcpy(value, last, size);
-  column[1].shift(column + 1, targets, chunk, row, last_row, to_row);
+  if (value != last) [[likely]] {
+    std::memcpy(value, last, size);
+  }
+  return column[1].shift(column + 1, targets, chunk, row, last_row, to_row);
 }
 
-void shift_nothing(const OpenColumn* /*column*/, const OpenColumn* const* /*targets*/,
-                   std::size_t /*chunk*/, std::size_t /*row*/, std::size_t /*last_row*/,
-                   std::size_t /*to_row*/) noexcept {}
+Vacancy shift_nothing(const OpenColumn* /*column*/, const OpenColumn* const* targets,
+                      std::size_t /*chunk*/, std::size_t /*row*/, std::size_t /*last_row*/,
+                      std::size_t to_row) noexcept {
+  return {targets, to_row};
+}
 
 OpenColumn::Shift shift_for(std::size_t size) noexcept {
   constexpr OpenColumn::Shift by_words[] = {&shift_plain<0>,  &shift_plain<4>,  &shift_plain<8>,

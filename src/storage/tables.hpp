@@ -50,40 +50,26 @@ class Tables {
 
   /// Holds alone every page of a chunk, and opens its table.
   WEFT_INLINE OpenTable& own_chunk(std::uint32_t chunk) {
-    if (chunk < owned_.size() && owned_[chunk].epoch == epoch_) [[likely]] {
-      return *owned_[chunk].table;
-    }
-    return own_shared_chunk(chunk);
+    OpenTable* table = owner_of(chunk);
+    return table != nullptr ? *table : own_shared_chunk(chunk);
   }
 
   /// Makes room for the entity's stamps, for each tracked type of the table.
   void prepare_stamps(const OpenTable& table, Entity entity);
 
-  /// The chunk's table, if `take_plain_row` needs no preparation for the row but its own slot.
-  [[nodiscard]] WEFT_INLINE OpenTable* ready_for_removal(Location location) const noexcept {
-    const std::uint32_t chunk = chunk_of(location);
-    if (chunk >= owned_.size() || owned_[chunk].epoch != epoch_) return nullptr;
-    OpenTable* table = owned_[chunk].table;
-    const std::uint32_t rows = table->record->tail_rows;
-    return rows != 0 && state_.slots.is_mine(table->entities[rows - 1].index() >> row_bits)
-               ? table
-               : nullptr;
+  /// The chunk's table, if all its pages of that chunk are held alone.
+  [[nodiscard]] WEFT_INLINE OpenTable* owner_of(std::uint32_t chunk) const noexcept {
+    if (chunk >= owned_.size() || owned_[chunk].epoch != epoch_) [[unlikely]] {
+      return nullptr;
+    }
+    if (owned_[chunk].table == nullptr) WEFT_UNREACHABLE();
+    return owned_[chunk].table;
   }
 
   /// Removes a row, and fills the gap with the last. Column `i` goes to column `destinations[i]`
   /// of the next row of `to`, or is destroyed if that is `none` or `to` is null.
   void take_row(OpenTable& from, Location hole, const OpenTable* to,
                 const std::uint32_t* destinations) noexcept;
-
-  /// The same for plain tables. `targets` has the column that each one moves to, or null.
-  WEFT_INLINE void take_plain_row(OpenTable& from, Location hole, const OpenColumn* const* targets,
-                                  std::size_t to_row) noexcept {
-    const std::size_t last_row = --from.record->tail_rows;
-    const Entity moved = from.entities[last_row];
-    entities_in(state_, chunk_of(hole))[row_of(hole)] = moved;
-    slot_at(state_, moved.index()).location = hole;
-    from.columns->shift(from.columns, targets, chunk_of(hole), row_of(hole), last_row, to_row);
-  }
 
   void carry_stamps(const Layout& layout, Entity entity, std::uint32_t from,
                     std::uint32_t to) noexcept;
@@ -122,6 +108,42 @@ class Tables {
   std::uint64_t epoch_ = 1;
   OpenTable* first_open_ = nullptr;
   Table closed_{};
+};
+
+/// `Tables::take_row` for a plain table, in two steps. It declines unless the table has a last row
+/// whose slot is held alone; the caller sees to the hole's pages and its entity's slot.
+class PlainRemoval {
+ public:
+  WEFT_INLINE PlainRemoval(State& state, OpenTable& from, Location hole) noexcept
+      : state_(state), from_(from), hole_(hole), rows_(from.record->tail_rows) {}
+
+  /// Fills the hole's entity with the last, and gives whether it could.
+  [[nodiscard]] WEFT_INLINE bool try_take_entity() const noexcept {
+    if (rows_ == 0) [[unlikely]] {
+      return false;
+    }
+    const Entity last = from_.entities[rows_ - 1];
+    if (!state_.slots.is_mine(last.index() >> row_bits)) [[unlikely]] {
+      return false;
+    }
+    slot_at(state_, last.index()).location = hole_;
+    from_.record->tail_rows = rows_ - 1;
+    entities_in(state_, chunk_of(hole_))[row_of(hole_)] = last;
+    return true;
+  }
+
+  /// `targets`, unless null, has the column that each value moves to, or null.
+  WEFT_INLINE Vacancy take_values(const OpenColumn* const* targets,
+                                  std::size_t to_row) const noexcept {
+    return from_.columns->shift(from_.columns, targets, chunk_of(hole_), row_of(hole_), rows_ - 1,
+                                to_row);
+  }
+
+ private:
+  State& state_;
+  OpenTable& from_;
+  Location hole_;
+  std::uint32_t rows_;
 };
 
 }  // namespace weft::detail

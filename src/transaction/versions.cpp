@@ -118,9 +118,8 @@ void Versions::publish(Version& version, Pieces& changed) noexcept {
   version.structure = old == nullptr ? nullptr : old->structure;
   while (Piece* piece = changed.pop()) {
     piece->serial = version.serial;
-    Store* replaced = piece->type == nullptr
-                          ? std::exchange(version.structure, piece)
-                          : std::exchange(stores_[piece->type->id], piece);
+    Store* replaced = piece->type == nullptr ? std::exchange(version.structure, piece)
+                                             : std::exchange(stores_[piece->type->id], piece);
     if (replaced != nullptr) hang(*old, *static_cast<Piece*>(replaced));
   }
   for (std::size_t id = 0; id < stores_.size(); ++id) update(version.stores[id], stores_[id]);

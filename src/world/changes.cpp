@@ -112,14 +112,10 @@ WEFT_INLINE void append_entity(OpenTable& table, Entity entity) noexcept {
   table.entities[table.record->tail_rows++] = entity;
 }
 
-WEFT_INLINE void copy_plain_values(const Edge& edge, const OpenTable& to,
-                                   void* const* values) noexcept {
-  const std::size_t row = to.record->tail_rows;
-  for (const Edge::Part& part : edge.parts) {
-    const void* value = *values++;
-    if (part.column == none) continue;
-    const OpenColumn& column = to.columns[part.column];
-    copy_bytes(column.tail + row * column.size, value, column.size);
+WEFT_INLINE void copy_plain_values(Vacancy vacancy, std::span<void* const> values) noexcept {
+  for (const void* value : values) {
+    if (const OpenColumn* column = *vacancy.columns++)
+      copy_bytes(column->tail + vacancy.row * column->size, value, column->size);
   }
 }
 
@@ -209,28 +205,33 @@ void change_with_witness(WorldCore& world, Edge& edge, Entity entity, Location l
   return true;
 }
 
-/// Moves a row between plain tables, if all is ready for that. `fill(edge, to)` comes first.
-template <class Fill>
-WEFT_INLINE bool try_move(WorldHead& head, Operation operation, Entity entity, const Bundle& bundle,
-                          const Fill& fill) noexcept {
+/// Moves a row between plain tables, if all is ready for that.
+WEFT_INLINE Vacancy try_move(WorldHead& head, Operation operation, Entity entity,
+                             const Bundle& bundle) noexcept {
   auto* slot = const_cast<Slot*>(find_slot(head.state, entity));
   if (slot == nullptr || head.gate != 0 || !head.state.slots.is_mine(entity.index() >> row_bits))
-    return false;
+      [[unlikely]] {
+    return {};
+  }
   auto& world = static_cast<WorldCore&>(head);
-  const Location location = slot->location;
-  OpenTable* from = world.tables.ready_for_removal(location);
-  const Edge* edge = from == nullptr ? nullptr : world.edges.known(operation, bundle, from->index);
-  if (edge == nullptr || !edge->plain || edge->observed ||
-      edge->to->record->tail_rows >= edge->to->room)
-    return false;
-  OpenTable& to = *edge->to;
+  const Location hole = slot->location;
+  OpenTable* from = world.tables.owner_of(chunk_of(hole));
+  const Shortcut* way = from == nullptr ? nullptr : world.edges.shortcut(operation, bundle, *from);
+  if (way == nullptr) [[unlikely]] {
+    return {};
+  }
+  OpenTable& to = *way->to;
+  Table& record = *to.record;
+  const std::uint32_t row = record.tail_rows;
+  const PlainRemoval removal(world.state, *way->from, hole);
+  if (row >= to.room || !removal.try_take_entity()) [[unlikely]] {
+    return {};
+  }
   ++world.revision;
-  fill(*edge, to);
-  const Location next = next_row(to);
-  append_entity(to, entity);
-  world.tables.take_plain_row(*from, location, edge->targets.data(), row_of(next));
-  slot->location = next;
-  return true;
+  slot->location = locate(record.last_chunk, row);
+  record.tail_rows = row + 1;
+  to.entities[row] = entity;
+  return removal.take_values(way->targets, row);
 }
 
 void remember_route(WorldCore& world, const Edge& edge) noexcept {
@@ -260,9 +261,11 @@ OpenTable& destination(WorldCore& world, Edge& edge) {
   edge.plain = to.plain && std::ranges::all_of(edge.parts, [](const Edge::Part& part) {
                  return is_plain_column(*part.store);
                });
-  for (std::size_t i = 0; i < edge.targets.size(); ++i) {
-    if (edge.destinations[i] != none) edge.targets[i] = to.columns + edge.destinations[i];
-  }
+  const auto column = [&](std::uint32_t index) {
+    return index == none ? nullptr : to.columns + index;
+  };
+  const auto rest = std::ranges::transform(edge.destinations, edge.targets.begin(), column).out;
+  std::ranges::transform(edge.parts, rest, column, &Edge::Part::column);
   edge.to = &to;
   return to;
 }
@@ -277,7 +280,8 @@ Entity spawn_by(WorldCore& world, Edge& edge, void* const* values, std::size_t w
   if (!edge.plain) prepare_values(world, edge, make_entity(index, 0), location, values);
 
   const Entity entity = issue(world.state, location);
-  if (edge.plain) copy_plain_values(edge, to, values);
+  if (edge.plain)
+    copy_plain_values({edge.targets.data(), row_of(location)}, {values, edge.parts.size()});
   append_entity(to, entity);
   if (!edge.plain) commit_values(world, edge, entity, location, values);
   return entity;
@@ -309,17 +313,15 @@ Entity spawn_values(WorldHead& head, const Bundle& bundle, void* const* values) 
 }
 
 bool add_values(WorldHead& head, Entity entity, const Bundle& bundle, void* const* values) {
-  const auto copy = [&](const Edge& edge, const OpenTable& to) {
-    copy_plain_values(edge, to, values);
-  };
-  return try_move(head, Operation::add, entity, bundle, copy) ||
-         change_in_full(head, Operation::add, entity, bundle, values);
+  const Vacancy vacancy = try_move_for_add(head, entity, bundle);
+  if (vacancy.columns == nullptr)
+    return change_in_full(head, Operation::add, entity, bundle, values);
+  copy_plain_values(vacancy, {values, bundle.size});
+  return true;
 }
 
-bool try_move_for_add(WorldHead& world, Entity entity, const Bundle& bundle,
-                      void** places) noexcept {
-  return try_move(world, Operation::add, entity, bundle,
-                  [&](const Edge& edge, const OpenTable& to) { find_places(edge, to, places); });
+Vacancy try_move_for_add(WorldHead& world, Entity entity, const Bundle& bundle) noexcept {
+  return try_move(world, Operation::add, entity, bundle);
 }
 
 Entity spawn(WorldHead& world, const Bundle& bundle, Values values) {
@@ -331,8 +333,7 @@ bool add(WorldHead& world, Entity entity, const Bundle& bundle, Values values) {
 }
 
 bool remove(WorldHead& world, Entity entity, const Bundle& bundle) {
-  return try_move(world, Operation::remove, entity, bundle,
-                  [](const Edge& /*edge*/, const OpenTable& /*to*/) {}) ||
+  return try_move(world, Operation::remove, entity, bundle).columns != nullptr ||
          change_in_full(world, Operation::remove, entity, bundle, nullptr);
 }
 

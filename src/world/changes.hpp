@@ -32,16 +32,6 @@ void check_capacity(const Store& store, std::size_t extra);
 /// Makes the edge's table if there is none.
 OpenTable& destination(WorldCore& world, Edge& edge);
 
-/// The address in the table's next row for each type of a plain edge; null for a tag.
-WEFT_INLINE void find_places(const Edge& edge, const OpenTable& to, void** places) noexcept {
-  const std::size_t row = to.record->tail_rows;
-  for (const Edge::Part& part : edge.parts) {
-    *places++ = part.column == none
-                    ? nullptr
-                    : to.columns[part.column].tail + row * to.columns[part.column].size;
-  }
-}
-
 /// These check neither gates nor limits.
 Entity spawn_by(WorldCore& world, Edge& edge, void* const* values, std::size_t wanted);
 /// For an entity with no ties.

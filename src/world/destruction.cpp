@@ -87,16 +87,19 @@ void prepare_rows(WorldCore& world, std::span<const Entity> entities, SlotMarks&
 
 void destroy_alive(WorldCore& world, Entity entity, Location location) {
   ++world.revision;
-  OpenTable* table = world.tables.ready_for_removal(location);
+  OpenTable* table = world.tables.owner_of(chunk_of(location));
   bool plain =
       table != nullptr && table->plain && world.state.slots.is_mine(entity.index() >> row_bits);
   for (const Store* store : world.sparse_stores) plain = plain && !in_sparse_set(*store, entity);
-  if (!plain) {
-    destroy_in_full(world, entity, location, false);
-    return;
+  if (plain) {
+    const PlainRemoval removal(world.state, *table, location);
+    if (removal.try_take_entity()) {
+      removal.take_values(nullptr, 0);
+      vacate(world.state, slot_at(world.state, entity.index()), entity.index());
+      return;
+    }
   }
-  world.tables.take_plain_row(*table, location, nullptr, 0);
-  vacate(world.state, slot_at(world.state, entity.index()), entity.index());
+  destroy_in_full(world, entity, location, false);
 }
 
 void unspawn(WorldCore& world, Entity entity, std::uint32_t slot_count_before) {

@@ -22,6 +22,7 @@ bool is_observed(const WorldCore& world, const Edge& edge) noexcept {
 }  // namespace
 
 void Edges::note_observers(const WorldCore& world) noexcept {
+  last_add_ = last_remove_ = {};
   for (Edge* edge : buckets_) {
     for (; edge != nullptr; edge = edge->next_in_bucket) edge->observed = is_observed(world, *edge);
   }
@@ -66,7 +67,7 @@ Edge& Edges::make(WorldCore& world, Operation operation, const Bundle& bundle, s
         edge.parts, [&](const Edge::Part& part) { return part.store->type == type; });
     edge.destinations.push_back(named ? none : column_of(*edge.layout, type));
   }
-  edge.targets.resize(edge.destinations.size());
+  edge.targets.resize(edge.destinations.size() + edge.parts.size());
   edge.bundle = &bundle;
   edge.operation = operation;
   edge.observed = is_observed(world, edge);
@@ -81,6 +82,7 @@ Edge& Edges::make(WorldCore& world, Operation operation, const Bundle& bundle, s
 }
 
 void Edges::clear() noexcept {
+  last_add_ = last_remove_ = {};
   for (Edge* edge : buckets_) {
     while (edge != nullptr) pool_.unmake(std::exchange(edge, edge->next_in_bucket));
   }

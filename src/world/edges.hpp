@@ -32,7 +32,18 @@ struct Edge {
   Vector<Part> parts;
   /// For each source column, the one that it moves to; `none` if it is removed or replaced.
   Vector<std::uint32_t> destinations;
-  Vector<const OpenColumn*> targets;  ///< The same as addresses, once `to` is known.
+  /// Once `to` is known: the same as addresses, and then the parts' columns.
+  Vector<const OpenColumn*> targets;
+};
+
+/// A plain edge that nothing observes. A run of moves along one needs no search, and the processor
+/// can go ahead with each before it has read the entity's slot.
+struct Shortcut {
+  const Bundle* bundle = nullptr;
+  std::uint32_t hash = 0;
+  OpenTable* from = nullptr;
+  OpenTable* to = nullptr;
+  const OpenColumn* const* targets = nullptr;
 };
 
 class Edges {
@@ -60,6 +71,18 @@ class Edges {
     return edge != nullptr ? *edge : make(world, operation, bundle, from);
   }
 
+  /// For an `add` or a `remove`. Null unless the edge is known, plain and not observed.
+  [[nodiscard]] WEFT_INLINE const Shortcut* shortcut(Operation operation, const Bundle& bundle,
+                                                     OpenTable& from) noexcept {
+    Shortcut& last = operation == Operation::add ? last_add_ : last_remove_;
+    if (last.bundle != &bundle || last.hash != hash(operation, bundle, from.index)) [[unlikely]] {
+      const Edge* edge = known(operation, bundle, from.index);
+      if (edge == nullptr || !edge->plain || edge->observed) return nullptr;
+      last = {&bundle, edge->hash, &from, edge->to, edge->targets.data()};
+    }
+    return &last;
+  }
+
   /// Sets `observed` anew in every edge.
   void note_observers(const WorldCore& world) noexcept;
   void clear() noexcept;
@@ -77,6 +100,8 @@ class Edges {
   Vector<Edge*> buckets_;
   std::uint32_t mask_ = 0;
   std::uint32_t count_ = 0;
+  Shortcut last_add_;
+  Shortcut last_remove_;
 };
 
 }  // namespace weft::detail

@@ -96,8 +96,11 @@ std::uint32_t SpawnRun::next_rows(void** columns) {
   const std::uint32_t row = table.record->tail_rows;
   const auto rows =
       static_cast<std::uint32_t>(std::min<std::size_t>(table.room - row, wanted_ - spawned_));
-  find_places(*edge_, table, columns);
-  if (!streamed_) return rows;
+  if (!streamed_) {
+    for (const OpenColumn* column : edge_->targets)
+      *columns++ = column == nullptr ? nullptr : column->tail + row * column->size;
+    return rows;
+  }
   if (stage_ == nullptr) {
     stage_ = static_cast<std::byte*>(core.pool->take(row_bytes_ * staged_rows, staged_rows));
   }

@@ -173,12 +173,21 @@ struct State : StateData {
   std::uint32_t store_count = 0;
 };
 
-struct OpenColumn {
-  using Shift = void (*)(const OpenColumn* column, const OpenColumn* const* targets,
-                         std::size_t chunk, std::size_t row, std::size_t last_row,
-                         std::size_t to_row) noexcept;
+struct OpenColumn;
 
-  /// Takes a plain row out of this column and those after it. A last entry does nothing.
+/// Where the new values of a row that has just moved belong.
+struct Vacancy {
+  const OpenColumn* const* columns;
+  std::size_t row;  ///< In the last chunk.
+};
+
+struct OpenColumn {
+  using Shift = Vacancy (*)(const OpenColumn* column, const OpenColumn* const* targets,
+                            std::size_t chunk, std::size_t row, std::size_t last_row,
+                            std::size_t to_row) noexcept;
+
+  /// Takes a plain row out of this column and those after it. A last entry gives the targets that
+  /// are left over.
   Shift shift;
   std::byte* tail;  ///< The page of the last chunk.
   Store* store;

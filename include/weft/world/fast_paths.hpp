@@ -211,10 +211,9 @@ WEFT_INLINE bool try_erase(WorldHead& world, Entity entity) noexcept {
 /// The values are copies, since the originals may be in the rows that move.
 template <class... Ts>
 WEFT_INLINE bool try_add(WorldHead& world, Entity entity, const Ts&... values) noexcept {
-  void* places[sizeof...(Ts) + 1];
-  if (!try_move_for_add(world, entity, bundle<Ts...>, places)) return false;
-  [[maybe_unused]] void* const* next = places;
-  ((place(is_tag<Ts> ? nullptr : *next, 0, values), ++next), ...);
+  auto [column, row] = try_move_for_add(world, entity, bundle<Ts...>);
+  if (column == nullptr) return false;
+  ((place(is_tag<Ts> ? nullptr : (*column)->tail, row, values), ++column), ...);
   return true;
 }
 

@@ -111,9 +111,8 @@ struct Source {
 
 Entity spawn(WorldHead& world, const Bundle& bundle, Values values);
 bool add(WorldHead& world, Entity entity, const Bundle& bundle, Values values);
-/// Moves the entity's row if that needs no preparation, and gives where each new value belongs.
-bool try_move_for_add(WorldHead& world, Entity entity, const Bundle& bundle,
-                      void** places) noexcept;
+/// Moves the entity's row if that needs no preparation. Otherwise it gives null columns.
+Vacancy try_move_for_add(WorldHead& world, Entity entity, const Bundle& bundle) noexcept;
 bool remove(WorldHead& world, Entity entity, const Bundle& bundle);
 bool destroy(WorldHead& world, Entity entity);
 
