@@ -31,9 +31,8 @@ bool is_reflected(const TypeInfo& type) noexcept {
 void require_reflected(const TypeInfo& type) {
   if (is_reflected(type)) return;
   refuse(ErrorKind::misuse, "cannot save or hash a world that holds a ", type.name->text,
-         ", which is not reflected; list its fields with WEFT_REFLECT beside it, at namespace "
-         "scope, or set its "
-         "Traits::storage to Storage::unversioned");
+         ", which is not reflected; list its fields, if any, with WEFT_REFLECT beside it, at "
+         "namespace scope, or set its Traits::storage to Storage::unversioned");
 }
 
 std::uint64_t fingerprint(const State& state) noexcept {

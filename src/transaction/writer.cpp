@@ -45,7 +45,7 @@ void Writer::discard(Piece& piece) noexcept {
   if (latest == nullptr) {
     clear(piece);
   } else if (piece.type != nullptr) {
-    StoreData data = piece;  // The piece stays as it is, for `update`.
+    StoreData data = piece;  // The piece keeps dangling pointers, which `update` only compares.
     for_each_container(data, reuse, *latest);
   } else {
     for_each_container(piece.structure, reuse, latest->structure);

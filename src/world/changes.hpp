@@ -41,6 +41,7 @@ void destroy_alive(WorldCore& world, Entity entity, Location location);
 void unspawn(WorldCore& world, Entity entity, std::uint32_t slot_count_before);
 
 Entity spawn_values(WorldHead& head, const Bundle& bundle, void* const* values);
+/// The values must lie outside the world, since they are read after its rows have moved.
 bool add_values(WorldHead& head, Entity entity, const Bundle& bundle, void* const* values);
 
 }  // namespace weft::detail
