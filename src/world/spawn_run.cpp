@@ -20,11 +20,11 @@ constexpr std::uint32_t staged_rows = 256;
 /// Calls `visit(part, column, staged)` for each part of the bundle that has a column.
 template <class Visit>
 void for_each_staged(const Edge& edge, std::byte* stage, const Visit& visit) {
-  for (std::size_t i = 0; i < edge.parts.size(); ++i) {
-    if (edge.parts[i].column == none) continue;
-    const OpenColumn& column = edge.to->columns[edge.parts[i].column];
-    visit(i, column, stage);
-    stage += column.size * staged_rows;
+  for (std::size_t i = 0; i < edge.targets.size(); ++i) {
+    const OpenColumn* column = edge.targets[i];
+    if (column == nullptr) continue;
+    visit(i, *column, stage);
+    stage += column->size * staged_rows;
   }
 }
 
@@ -96,11 +96,10 @@ std::uint32_t SpawnRun::next_rows(void** columns) {
   const std::uint32_t row = table.record->tail_rows;
   const auto rows =
       static_cast<std::uint32_t>(std::min<std::size_t>(table.room - row, wanted_ - spawned_));
-  if (!streamed_) {
-    for (const OpenColumn* column : edge_->targets)
-      *columns++ = column == nullptr ? nullptr : column->tail + row * column->size;
-    return rows;
-  }
+  std::ranges::transform(edge_->targets, columns, [row](const OpenColumn* column) {
+    return column == nullptr ? nullptr : column->tail + row * column->size;
+  });
+  if (!streamed_) return rows;
   if (stage_ == nullptr) {
     stage_ = static_cast<std::byte*>(core.pool->take(row_bytes_ * staged_rows, staged_rows));
   }
